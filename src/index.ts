@@ -3,9 +3,9 @@ import { createLibrary } from "./library";
 
 export type { Address } from "./engine/address";
 export type { ThrottleCause } from "./engine/errorTable";
-export type { RateLimit, RateLimits, RequestType } from "./engine/limits";
-export type { Fleet, LimitPlan } from "./engine/planLimits";
-export type { ErrorKind, Failure, KeyInfo, Outcome, Result, StoreError, Success } from "./engine/result";
+export type { RateLimit, RateLimits, RequestType } from "./shared/limits";
+export type { Fleet, LimitPlan } from "./shared/planLimits";
+export type { ErrorKind, Failure, KeyInfo, Outcome, Result, StoreError, Success } from "./shared/result";
 export type { SafeDataStore } from "./library";
 export type {
 	Change,

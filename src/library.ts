@@ -1,5 +1,5 @@
 import { t } from "@rbxts/t";
-import { computePlan, Fleet, LimitPlan } from "./engine/planLimits";
+import { computePlan, Fleet, LimitPlan } from "./shared/planLimits";
 import { Platform } from "./engine/platform";
 import type { Profiles, ProfilesOptions } from "./profiles/types";
 import { Stats, StoreEvent } from "./scheduler/events";

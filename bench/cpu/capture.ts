@@ -1,4 +1,4 @@
-import { MAX_VALUE_BYTES } from "../../src/engine/limits";
+import { MAX_VALUE_BYTES } from "../../src/shared/limits";
 import { isProblem } from "../../src/engine/problem";
 import { walk } from "../../src/validation/walk";
 import type { CaptureTimes, Shape } from "../figures";

@@ -1,4 +1,4 @@
-import { MAX_RATE_LIMIT } from "../../src/engine/limits";
+import { MAX_RATE_LIMIT } from "../../src/shared/limits";
 import type { MethodTimes } from "../figures";
 import { METHOD_CASES, MethodCase } from "./methodCases";
 import { Rig } from "./rig";

@@ -1,4 +1,4 @@
-import { MAX_VALUE_BYTES } from "../../src/engine/limits";
+import { MAX_VALUE_BYTES } from "../../src/shared/limits";
 import { createWorld } from "../../src/testing";
 import { walk } from "../../src/validation/walk";
 import type { ProfileLibraryName } from "../figures";

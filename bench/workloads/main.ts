@@ -1,4 +1,4 @@
-import { EXPERIENCE_LIMITS, requestsPerMinute, SERVER_LIMITS } from "../../src/engine/limits";
+import { EXPERIENCE_LIMITS, requestsPerMinute, SERVER_LIMITS } from "../../src/shared/limits";
 import { FIFTH_OF_WRITES_FAIL, LARGE_EXPERIENCE } from "../conditions";
 import type { WorkloadFigures, WriterName } from "../figures";
 import { Trial } from "./trial";

@@ -1,4 +1,4 @@
-import type { ErrorKind, Outcome, Result, StoreError, Success } from "../../src/engine/result";
+import type { ErrorKind, Outcome, Result, StoreError, Success } from "../../src/shared/result";
 
 type Details = Partial<Pick<StoreError, "outcome" | "code" | "path" | "cause">> & { readonly status?: number };
 

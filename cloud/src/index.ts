@@ -3,10 +3,10 @@ import { type ClientOptions, readOptions } from "./http/options";
 import { Transport } from "./http/transport";
 import { Client } from "./stores/client";
 
-export * as limits from "../../src/engine/limits";
-export type { RequestType } from "../../src/engine/limits";
-export type { Fleet, LimitPlan } from "../../src/engine/planLimits";
-export type { ErrorKind, Failure, KeyInfo, Outcome, Result, StoreError, Success } from "../../src/engine/result";
+export * as limits from "../../src/shared/limits";
+export type { RequestType } from "../../src/shared/limits";
+export type { Fleet, LimitPlan } from "../../src/shared/planLimits";
+export type { ErrorKind, Failure, KeyInfo, Outcome, Result, StoreError, Success } from "../../src/shared/result";
 export { CloudError } from "./errors";
 export type { LimiterKind } from "./http/limiter";
 export type { ClientOptions } from "./http/options";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { computePlan, type Fleet, type LimitPlan } from "../../src/engine/planLimits";
+import { computePlan, type Fleet, type LimitPlan } from "../../src/shared/planLimits";
 import { checkShape } from "./validation/shape";
 
 const fleetShape = z.strictObject({

@@ -1,4 +1,4 @@
-import { DEFAULT_SCOPE } from "./limits";
+import { DEFAULT_SCOPE } from "../shared/limits";
 
 /** What a call is about: one key, or a whole store when `key` is absent. */
 export interface Address {

@@ -1,7 +1,7 @@
 import { Address } from "./address";
 import { BACKEND_FAULT, BLOCKED, NO_STUDIO_ACCESS } from "./errorTable";
 import { Latch } from "./latch";
-import { RateLimit, RequestType } from "./limits";
+import { RateLimit, RequestType } from "../shared/limits";
 import { EngineError, parseError, REJECTED } from "./parseError";
 import { Platform } from "./platform";
 

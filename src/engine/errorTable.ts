@@ -1,4 +1,4 @@
-import { ErrorKind } from "./result";
+import { ErrorKind } from "../shared/result";
 
 /** Whose limit a request ran into. */
 export type ThrottleCause = "server" | "experience" | "store" | "key";

@@ -1,5 +1,5 @@
 import { BACKEND_FAULT, ERROR_ROWS, ErrorClass } from "./errorTable";
-import { REQUEST_TYPES, RequestType } from "./limits";
+import { REQUEST_TYPES, RequestType } from "../shared/limits";
 import { describeThrown } from "./problem";
 
 export interface EngineError extends ErrorClass {

@@ -1,5 +1,5 @@
 import { Address, describeAddress } from "./address";
-import { ErrorKind, Failure, Outcome } from "./result";
+import { ErrorKind, Failure, Outcome } from "../shared/result";
 
 /** An error before it has an address and an outcome. */
 export interface Problem {

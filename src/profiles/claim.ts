@@ -1,12 +1,12 @@
 import { Address, describeAddress } from "../engine/address";
 import { isProblem } from "../engine/problem";
-import { Result } from "../engine/result";
+import { Result } from "../shared/result";
 import { Call, METHODS, Priority } from "../scheduler/call";
 import { writeJob } from "../stores/keyed";
 import { sizeOf } from "../validation/values";
 import { Step } from "../writes/draft";
 import { STANDARD } from "../writes/protocol";
-import { Lock, ProfileRecord } from "./format";
+import { Lock, ProfileRecord } from "../shared/profileFormat";
 import { Hub } from "./hub";
 import { seal } from "./shape";
 import { autosaveInterval, isOversize } from "./timing";

@@ -1,13 +1,13 @@
 import { Latch } from "../engine/latch";
 import { fail, isProblem, Problem } from "../engine/problem";
-import { Result } from "../engine/result";
+import { Result } from "../shared/result";
 import { Call } from "../scheduler/call";
 import { Listeners } from "../scheduler/listeners";
 import { Tags } from "../validation/tags";
 import { StepResult } from "../writes/draft";
 import { Entry } from "../writes/entry";
 import { awaitStep, Claim, makeLock, submitStep } from "./claim";
-import { ProfileRecord } from "./format";
+import { ProfileRecord } from "../shared/profileFormat";
 import { readRecord } from "./record";
 import { ReleaseReason } from "./types";
 

@@ -1,7 +1,7 @@
 import { Runtime } from "../scheduler/runtime";
 import { Scheduler } from "../scheduler/scheduler";
 import { newToken } from "../writes/trail";
-import { Lock } from "./format";
+import { Lock } from "../shared/profileFormat";
 import { SignalKind, Signals } from "./signals";
 import { ReleaseReason } from "./types";
 

@@ -1,10 +1,10 @@
 import { Address } from "../engine/address";
 import { fail, Problem } from "../engine/problem";
-import { KeyInfo, Result } from "../engine/result";
+import { KeyInfo, Result } from "../shared/result";
 import { Store } from "../stores/store";
 import { protect } from "../validation/protect";
 import { Tags } from "../validation/tags";
-import { ProfileRecord, StoredMessage } from "./format";
+import { ProfileRecord, StoredMessage } from "../shared/profileFormat";
 import { Hub } from "./hub";
 import { OldProfile, READERS } from "./oldFormats";
 import { migrationFailed } from "./shape";

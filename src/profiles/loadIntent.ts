@@ -2,7 +2,7 @@ import { Address } from "../engine/address";
 import { isProblem } from "../engine/problem";
 import { Tags } from "../validation/tags";
 import { Intent } from "./acquire";
-import { ProfileRecord } from "./format";
+import { ProfileRecord } from "../shared/profileFormat";
 import { Importer, Seed } from "./importer";
 import { Shape } from "./shape";
 

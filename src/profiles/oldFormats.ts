@@ -1,5 +1,5 @@
 import { t } from "@rbxts/t";
-import { KeyInfo } from "../engine/result";
+import { KeyInfo } from "../shared/result";
 import { ImportOptions } from "./types";
 
 /** What another library's key holds for a player. */

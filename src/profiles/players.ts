@@ -1,7 +1,7 @@
 import { Address } from "../engine/address";
 import { Latch } from "../engine/latch";
 import { fail, Problem } from "../engine/problem";
-import { Result } from "../engine/result";
+import { Result } from "../shared/result";
 import { Scheduler } from "../scheduler/scheduler";
 import { requireColon } from "../validation/methods";
 import { CALLBACK, checkArgument, checkOptions, demand, Rules, SECONDS } from "../validation/options";

@@ -1,5 +1,5 @@
 import { fail, isProblem, Problem } from "../engine/problem";
-import { Result } from "../engine/result";
+import { Result } from "../shared/result";
 import { METHODS } from "../scheduler/call";
 import { getJob } from "../stores/reads";
 import { copyValue } from "../validation/copy";
@@ -9,7 +9,7 @@ import { CALLBACK, checkArgument, checkOptions, demand, Rule, Rules, SECONDS } f
 import { protect } from "../validation/protect";
 import { Walked } from "../validation/walk";
 import { Claim } from "./claim";
-import { ProfileRecord } from "./format";
+import { ProfileRecord } from "../shared/profileFormat";
 import { Holding } from "./holding";
 import { readRecord } from "./record";
 import { seal, Shape } from "./shape";

@@ -1,7 +1,7 @@
 import { Address } from "../engine/address";
 import { Latch } from "../engine/latch";
 import { fail, isProblem, Problem } from "../engine/problem";
-import { Result, StoreError } from "../engine/result";
+import { Result, StoreError } from "../shared/result";
 import { CallOptions, METHODS } from "../scheduler/call";
 import { CALL_RULES, Keyed } from "../stores/keyed";
 import { Listing } from "../stores/listing";
@@ -13,7 +13,7 @@ import { CALLBACK, checkArgument, checkOptions, Rules, TABLE } from "../validati
 import { STANDARD } from "../writes/protocol";
 import { acquire } from "./acquire";
 import { Claim } from "./claim";
-import { ProfileRecord } from "./format";
+import { ProfileRecord } from "../shared/profileFormat";
 import { DONE, Holding } from "./holding";
 import { Hub } from "./hub";
 import { Importer } from "./importer";

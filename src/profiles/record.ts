@@ -1,6 +1,6 @@
 import { t } from "@rbxts/t";
 import { Problem } from "../engine/problem";
-import { FORMAT_FIELD, FORMAT_VERSION, ProfileRecord } from "./format";
+import { FORMAT_FIELD, FORMAT_VERSION, ProfileRecord } from "../shared/profileFormat";
 
 export const EMPTY_RECORD: ProfileRecord = { [FORMAT_FIELD]: FORMAT_VERSION };
 

@@ -3,7 +3,7 @@ import { copyValue } from "../validation/copy";
 import { protect } from "../validation/protect";
 import { checkStored, checkWritten, Schema } from "../validation/schema";
 import { walk, Walked } from "../validation/walk";
-import { MAX_PROFILE_BYTES, ProfileRecord } from "./format";
+import { MAX_PROFILE_BYTES, ProfileRecord } from "../shared/profileFormat";
 import { newerData } from "./record";
 import { fillDefaults, noteDefaults } from "./template";
 import { Migration } from "./types";

@@ -1,6 +1,6 @@
-import { KEY_THROUGHPUT } from "../engine/limits";
+import { KEY_THROUGHPUT } from "../shared/limits";
 import { chargedBytes } from "../scheduler/keyHistory";
-import { Lock } from "./format";
+import { Lock } from "../shared/profileFormat";
 
 export const DEFAULT_AUTOSAVE_SECONDS = 15;
 

@@ -1,4 +1,4 @@
-import { Result, StoreError } from "../engine/result";
+import { Result, StoreError } from "../shared/result";
 import { CallOptions } from "../scheduler/call";
 import { Listing } from "../stores/listing";
 import { ListVersionsOptions, VersionInfo } from "../stores/listings";

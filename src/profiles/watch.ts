@@ -1,6 +1,6 @@
-import { KEY_THROUGHPUT } from "../engine/limits";
+import { KEY_THROUGHPUT } from "../shared/limits";
 import { KeyHistory } from "../scheduler/keyHistory";
-import { Lock } from "./format";
+import { Lock } from "../shared/profileFormat";
 import { Hub } from "./hub";
 import { takeoverSilence } from "./timing";
 

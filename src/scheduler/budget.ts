@@ -1,6 +1,6 @@
 import { Engine } from "../engine/engine";
 import { ThrottleCause } from "../engine/errorTable";
-import { RateLimit, requestsPerMinute, RequestType, SERVER_LIMITS } from "../engine/limits";
+import { RateLimit, requestsPerMinute, RequestType, SERVER_LIMITS } from "../shared/limits";
 import { Platform } from "../engine/platform";
 
 const PAUSE_SECONDS = 1;

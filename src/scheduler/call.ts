@@ -1,6 +1,6 @@
 import { Address } from "../engine/address";
 import { Latch } from "../engine/latch";
-import { Result } from "../engine/result";
+import { Result } from "../shared/result";
 import type { Lane } from "./lane";
 
 /** Decides which waiting call gets scarce budget first. It never reorders the calls of one key. */

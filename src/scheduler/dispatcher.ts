@@ -1,5 +1,5 @@
 import { Engine } from "../engine/engine";
-import { ENGINE_QUEUE_LIMIT, REQUEST_TYPES, RequestType } from "../engine/limits";
+import { ENGINE_QUEUE_LIMIT, REQUEST_TYPES, RequestType } from "../shared/limits";
 import { Platform } from "../engine/platform";
 import { Budget } from "./budget";
 import { PRIORITIES } from "./call";

@@ -1,7 +1,7 @@
 import { Address } from "../engine/address";
 import { ThrottleCause } from "../engine/errorTable";
-import { RequestType } from "../engine/limits";
-import { StoreError } from "../engine/result";
+import { RequestType } from "../shared/limits";
+import { StoreError } from "../shared/result";
 import { QueueName } from "./call";
 
 /** Something worth a log line or a metric. */

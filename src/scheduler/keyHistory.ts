@@ -1,5 +1,5 @@
 import { Address } from "../engine/address";
-import { KEY_THROUGHPUT } from "../engine/limits";
+import { KEY_THROUGHPUT } from "../shared/limits";
 import { Platform } from "../engine/platform";
 import { KeyTraffic } from "./events";
 import { Fifo } from "./fifo";

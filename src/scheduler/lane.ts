@@ -1,7 +1,7 @@
 import { Address } from "../engine/address";
 import { NO_REPLY, Reply } from "../engine/engine";
 import { Latch } from "../engine/latch";
-import { RequestType } from "../engine/limits";
+import { RequestType } from "../shared/limits";
 import { EngineError } from "../engine/parseError";
 import { describeThrown, Problem } from "../engine/problem";
 import { Call, isAnswered, PRIORITIES } from "./call";

@@ -2,7 +2,7 @@ import { Address, describeAddress } from "../engine/address";
 import { EngineError } from "../engine/parseError";
 import { Platform } from "../engine/platform";
 import { describeThrown } from "../engine/problem";
-import { StoreError } from "../engine/result";
+import { StoreError } from "../shared/result";
 import { Counters, StoreEvent } from "./events";
 import { Listeners } from "./listeners";
 

@@ -1,5 +1,5 @@
 import { t } from "@rbxts/t";
-import { MAX_RATE_LIMIT, RateLimit, RateLimits, REQUEST_TYPES, RequestType } from "../engine/limits";
+import { MAX_RATE_LIMIT, RateLimit, RateLimits, REQUEST_TYPES, RequestType } from "../shared/limits";
 import { Platform } from "../engine/platform";
 import { Problem } from "../engine/problem";
 import { copyValue } from "../validation/copy";

@@ -1,6 +1,6 @@
 import { Address, describeAddress } from "../engine/address";
 import { CLOSING } from "../engine/errorTable";
-import { MAX_RATE_LIMIT, RequestType, SHUTDOWN_SECONDS } from "../engine/limits";
+import { MAX_RATE_LIMIT, RequestType, SHUTDOWN_SECONDS } from "../shared/limits";
 import { parseError } from "../engine/parseError";
 import { Scheduler } from "./scheduler";
 

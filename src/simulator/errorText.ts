@@ -1,5 +1,5 @@
 // What the engine throws, in the words that `pcall` returns.
-import type { RequestType } from "../engine/limits";
+import type { RequestType } from "../shared/limits";
 import type { Method } from "./network/request";
 
 const REJECTED = "502: API Services rejected request with error.";

@@ -1,4 +1,4 @@
-import { RateLimits, REQUEST_TYPES, RequestType } from "../engine/limits";
+import { RateLimits, REQUEST_TYPES, RequestType } from "../shared/limits";
 import { checkChoice, checkFields } from "./names";
 import type { Faults } from "./network/conditions";
 

@@ -1,8 +1,8 @@
 import { t } from "@rbxts/t";
 import { Address, identify } from "../engine/address";
-import { MAX_BATCH_KEYS } from "../engine/limits";
+import { MAX_BATCH_KEYS } from "../shared/limits";
 import { isProblem, Problem } from "../engine/problem";
-import { Result } from "../engine/result";
+import { Result } from "../shared/result";
 import { Call, CallOptions, Job, METHODS } from "../scheduler/call";
 import { Lane } from "../scheduler/lane";
 import { Key } from "../validation/names";

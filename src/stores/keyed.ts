@@ -1,6 +1,6 @@
 import { Address } from "../engine/address";
 import { isProblem, Problem } from "../engine/problem";
-import { Result } from "../engine/result";
+import { Result } from "../shared/result";
 import { CallOptions, Job, Method, METHODS, PRIORITIES } from "../scheduler/call";
 import { Scheduler } from "../scheduler/scheduler";
 import { checkName } from "../validation/names";

@@ -1,8 +1,8 @@
 import { Address } from "../engine/address";
 import { NO_REPLY } from "../engine/engine";
-import { RequestType } from "../engine/limits";
+import { RequestType } from "../shared/limits";
 import { Problem } from "../engine/problem";
-import { Result } from "../engine/result";
+import { Result } from "../shared/result";
 import { Call, CallOptions, Method } from "../scheduler/call";
 import { Lane } from "../scheduler/lane";
 import { Scheduler } from "../scheduler/scheduler";

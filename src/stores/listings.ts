@@ -1,5 +1,5 @@
 import { Address } from "../engine/address";
-import { MAX_NAME_BYTES, MAX_SORTED_PAGE_SIZE } from "../engine/limits";
+import { MAX_NAME_BYTES, MAX_SORTED_PAGE_SIZE } from "../shared/limits";
 import { isProblem, Problem } from "../engine/problem";
 import { CallOptions, METHODS } from "../scheduler/call";
 import { Scheduler } from "../scheduler/scheduler";

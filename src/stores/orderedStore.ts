@@ -1,6 +1,6 @@
-import { DEFAULT_SCOPE } from "../engine/limits";
+import { DEFAULT_SCOPE } from "../shared/limits";
 import { Problem } from "../engine/problem";
-import { Result } from "../engine/result";
+import { Result } from "../shared/result";
 import { CallOptions, Method, METHODS } from "../scheduler/call";
 import { Scheduler } from "../scheduler/scheduler";
 import { requireColon } from "../validation/methods";

@@ -1,6 +1,6 @@
 import { Address } from "../engine/address";
 import { RawEntry, RawStore } from "../engine/engine";
-import { CACHE_SECONDS } from "../engine/limits";
+import { CACHE_SECONDS } from "../shared/limits";
 import { fail, isProblem } from "../engine/problem";
 import { Call, isAnswered, Job, METHODS } from "../scheduler/call";
 import { Lane } from "../scheduler/lane";

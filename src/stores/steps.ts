@@ -1,6 +1,6 @@
 import { Platform } from "../engine/platform";
 import { isProblem, Problem } from "../engine/problem";
-import { KeyInfo } from "../engine/result";
+import { KeyInfo } from "../shared/result";
 import { copyValue } from "../validation/copy";
 import { isWhole } from "../validation/names";
 import { protect } from "../validation/protect";
@@ -8,7 +8,7 @@ import { checkStored, checkWritten, Schema } from "../validation/schema";
 import { captureTags, Tags } from "../validation/tags";
 import { capture, Captured, checkInteger } from "../validation/values";
 import { Step } from "../writes/draft";
-import { TRAIL_KEY } from "../writes/trailRules";
+import { TRAIL_KEY } from "../shared/trailRules";
 
 /** What a store lets in, and what it lets out. */
 export interface Gate {

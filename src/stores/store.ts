@@ -1,7 +1,7 @@
 import { t } from "@rbxts/t";
-import { DEFAULT_SCOPE, MAX_TIMESTAMP_LEAD_SECONDS } from "../engine/limits";
+import { DEFAULT_SCOPE, MAX_TIMESTAMP_LEAD_SECONDS } from "../shared/limits";
 import { isProblem, Problem } from "../engine/problem";
-import { KeyInfo, Result, StoreError } from "../engine/result";
+import { KeyInfo, Result, StoreError } from "../shared/result";
 import { CallOptions, Method, METHODS } from "../scheduler/call";
 import { Scheduler } from "../scheduler/scheduler";
 import { requireColon } from "../validation/methods";

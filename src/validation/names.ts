@@ -1,4 +1,4 @@
-import { MAX_INTEGER, MAX_NAME_BYTES } from "../engine/limits";
+import { MAX_INTEGER, MAX_NAME_BYTES } from "../shared/limits";
 import { Problem } from "../engine/problem";
 import { show } from "./show";
 

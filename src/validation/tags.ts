@@ -1,4 +1,4 @@
-import { MAX_USER_IDS, METADATA_LIMITS } from "../engine/limits";
+import { MAX_USER_IDS, METADATA_LIMITS } from "../shared/limits";
 import { Platform } from "../engine/platform";
 import { isProblem, Problem } from "../engine/problem";
 import { isWhole } from "./names";

@@ -1,4 +1,4 @@
-import { MAX_DEPTH } from "../engine/limits";
+import { MAX_DEPTH } from "../shared/limits";
 import { Problem } from "../engine/problem";
 import { isWhole } from "./names";
 import { show, showPath } from "./show";

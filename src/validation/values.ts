@@ -1,4 +1,4 @@
-import { MAX_INTEGER, MAX_VALUE_BYTES } from "../engine/limits";
+import { MAX_INTEGER, MAX_VALUE_BYTES } from "../shared/limits";
 import { Platform } from "../engine/platform";
 import { describeThrown, isProblem, Problem } from "../engine/problem";
 import { isWhole } from "./names";

@@ -1,6 +1,6 @@
 //!native
 //!optimize 2
-import { MAX_DEPTH } from "../engine/limits";
+import { MAX_DEPTH } from "../shared/limits";
 import { Problem } from "../engine/problem";
 import { copyBuffer, meter } from "./copy";
 import { explain, Fault, gap, misplacedKey, tooDeep, tooLarge, unstorable } from "./valueFaults";

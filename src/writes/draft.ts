@@ -1,6 +1,6 @@
 import { Address } from "../engine/address";
 import { fail, isProblem, Problem } from "../engine/problem";
-import { KeyInfo, Result } from "../engine/result";
+import { KeyInfo, Result } from "../shared/result";
 import { Call, isAnswered, Job } from "../scheduler/call";
 import { Lane } from "../scheduler/lane";
 import { copyValue, meter, VISITS_PER_FRAME } from "../validation/copy";

@@ -1,6 +1,6 @@
-import { KeyInfo } from "../engine/result";
+import { KeyInfo } from "../shared/result";
 import { readTrail } from "./trail";
-import { TRAIL_KEY } from "./trailRules";
+import { TRAIL_KEY } from "../shared/trailRules";
 
 /** A key's content. Nothing changes one in place: a game's callback only ever gets a copy. */
 export interface Entry {

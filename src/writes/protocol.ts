@@ -1,11 +1,11 @@
 import { describeAddress } from "../engine/address";
-import { METADATA_LIMITS, RequestType } from "../engine/limits";
-import { KeyInfo } from "../engine/result";
+import { METADATA_LIMITS, RequestType } from "../shared/limits";
+import { KeyInfo } from "../shared/result";
 import { Lane } from "../scheduler/lane";
 import { sizeOf } from "../validation/values";
 import { Entry, Snapshot } from "./entry";
 import { extendTrail, newToken, splitTrail } from "./trail";
-import { judgeAttempt, TOKEN_LENGTH, TRAIL_KEY, TrailMark, Verdict } from "./trailRules";
+import { judgeAttempt, TOKEN_LENGTH, TRAIL_KEY, TrailMark, Verdict } from "../shared/trailRules";
 
 /** What a transform returns to the engine. Sending it again on the same version is always safe. */
 export interface Payload {

@@ -1,5 +1,5 @@
 import { RawEntry, RawStore, Reply } from "../engine/engine";
-import { RequestType } from "../engine/limits";
+import { RequestType } from "../shared/limits";
 import { Call } from "../scheduler/call";
 import { Lane, Needs } from "../scheduler/lane";
 import { sizeOf } from "../validation/values";

@@ -1,5 +1,5 @@
 import { fail, Problem } from "../engine/problem";
-import { Result, StoreError } from "../engine/result";
+import { Result, StoreError } from "../shared/result";
 import { Call, CallOptions, isAnswered, METHODS } from "../scheduler/call";
 import { Lane } from "../scheduler/lane";
 import { Scheduler } from "../scheduler/scheduler";

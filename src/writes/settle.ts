@@ -1,5 +1,5 @@
 import { fail, Problem } from "../engine/problem";
-import { KeyInfo } from "../engine/result";
+import { KeyInfo } from "../shared/result";
 import { isAnswered } from "../scheduler/call";
 import { Lane } from "../scheduler/lane";
 import { Draft, resultOf, Share } from "./draft";

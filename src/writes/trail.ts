@@ -1,4 +1,4 @@
-import { hashStep, TOKEN_ALPHABET, TOKEN_LENGTH, TOKEN_SPACE, trailCapacity, TrailMark } from "./trailRules";
+import { hashStep, TOKEN_ALPHABET, TOKEN_LENGTH, TOKEN_SPACE, trailCapacity, TrailMark } from "../shared/trailRules";
 
 const BASE = TOKEN_ALPHABET.size();
 const TOKEN_PATTERN = ".".rep(TOKEN_LENGTH);

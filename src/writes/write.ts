@@ -1,4 +1,4 @@
-import { KeyInfo } from "../engine/result";
+import { KeyInfo } from "../shared/result";
 import { Call } from "../scheduler/call";
 import { asProblem, Lane, Needs } from "../scheduler/lane";
 import { sizeOf } from "../validation/values";

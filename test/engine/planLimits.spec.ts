@@ -1,5 +1,5 @@
 import { planLimits } from "../../src";
-import { REQUEST_TYPES } from "../../src/engine/limits";
+import { REQUEST_TYPES } from "../../src/shared/limits";
 import { createWorld } from "../../src/testing";
 import { assertSame, assertThrows, setUp } from "../support/harness";
 

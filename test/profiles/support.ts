@@ -1,5 +1,5 @@
 import type { Profile, ProfilesOptions } from "../../src";
-import type { ProfileRecord } from "../../src/profiles/format";
+import type { ProfileRecord } from "../../src/shared/profileFormat";
 import { createWorld, ServerOptions, World, WorldSettings } from "../../src/testing";
 import { addServer, valueOf } from "../support/harness";
 

@@ -1,4 +1,4 @@
-import { SERVER_LIMITS } from "../../src/engine/limits";
+import { SERVER_LIMITS } from "../../src/shared/limits";
 import { createLibrary } from "../../src/library";
 import { createWorld } from "../../src/testing";
 import { addServer, assertMentions, assertSame, errorOf, setUp, times, valueOf } from "../support/harness";

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, MAX_VALUE_BYTES } from "../../src/engine/limits";
+import { MAX_DEPTH, MAX_VALUE_BYTES } from "../../src/shared/limits";
 import { isProblem } from "../../src/engine/problem";
 import { meter } from "../../src/validation/copy";
 import { walk } from "../../src/validation/walk";

@@ -1,5 +1,5 @@
 import { extendTrail, hashVersion, readTrail, splitTrail } from "../../src/writes/trail";
-import { judgeAttempt } from "../../src/writes/trailRules";
+import { judgeAttempt } from "../../src/shared/trailRules";
 import { assertSame } from "../support/harness";
 import { TRAIL_APPENDS, TRAIL_TEXTS, VERSION_HASHES } from "../vectors/trail";
 

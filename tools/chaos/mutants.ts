@@ -16,15 +16,15 @@ export const MUTANTS: readonly Mutant[] = [
 		'attempt.state == "clear"',
 		"false",
 	]),
-	mutant("atMostOnce", "a lost reply is not looked up by its token", "src/writes/trailRules", [
+	mutant("atMostOnce", "a lost reply is not looked up by its token", "src/shared/trailRules", [
 		'return "applied"',
 		'return "dead"',
 	]),
-	mutant("atMostOnce", "a write that can still land is taken for dead", "src/writes/trailRules", [
+	mutant("atMostOnce", "a write that can still land is taken for dead", "src/shared/trailRules", [
 		'return "pending"',
 		'return "dead"',
 	]),
-	mutant("atMostOnce", "a missing token is taken for proof", "src/writes/trailRules", [
+	mutant("atMostOnce", "a missing token is taken for proof", "src/shared/trailRules", [
 		'else "unknown"',
 		'else "dead"',
 	]),

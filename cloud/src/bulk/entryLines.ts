@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { z } from "zod";
-import { TRAIL_KEY } from "../../../src/writes/trailRules";
+import { TRAIL_KEY } from "../../../src/shared/trailRules";
 import { CloudError, expected } from "../errors";
 import { checkKey } from "../validation/names";
 import { parseJson } from "../validation/parseJson";

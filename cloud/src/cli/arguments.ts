@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { z } from "zod";
-import { DEFAULT_SCOPE } from "../../../src/engine/limits";
+import { DEFAULT_SCOPE } from "../../../src/shared/limits";
 
 export function wholeNumber(min = Number.MIN_SAFE_INTEGER, max = Number.MAX_SAFE_INTEGER) {
 	return (text: string): number => {

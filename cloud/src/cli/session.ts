@@ -1,5 +1,5 @@
 import { Command, Option } from "@commander-js/extra-typings";
-import { REQUEST_TYPES } from "../../../src/engine/limits";
+import { REQUEST_TYPES } from "../../../src/shared/limits";
 import { CloudError } from "../errors";
 import { systemClock } from "../http/clock";
 import { LIMITER_KINDS } from "../http/limiter";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { ErrorKind } from "../../../src/engine/result";
+import type { ErrorKind } from "../../../src/shared/result";
 import { CloudError, describeThrown } from "../errors";
 
 const MAX_CAUSE_LENGTH = 300;

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { REQUEST_TYPES, type RequestType } from "../../../src/engine/limits";
-import type { StoreError } from "../../../src/engine/result";
+import { REQUEST_TYPES, type RequestType } from "../../../src/shared/limits";
+import type { StoreError } from "../../../src/shared/result";
 import { planLimits } from "../plan";
 import { checkShape } from "../validation/shape";
 import { LIMITER_KINDS, type LimiterKind } from "./limiter";

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { RequestType } from "../../../src/engine/limits";
+import type { RequestType } from "../../../src/shared/limits";
 import { CloudError } from "../errors";
 import { describeIssues } from "../validation/shape";
 import { backoff, type Clock } from "./clock";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MAX_NAME_BYTES, MAX_USER_IDS, MAX_VALUE_BYTES, METADATA_LIMITS } from "../../../src/engine/limits";
+import { MAX_NAME_BYTES, MAX_USER_IDS, MAX_VALUE_BYTES, METADATA_LIMITS } from "../../../src/shared/limits";
 import { parseOrUndefined } from "../http/failures";
 import { jsonBytes } from "../validation/json";
 import { anyJson, anyObject, describeIssues } from "../validation/shape";

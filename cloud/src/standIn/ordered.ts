@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MAX_SORTED_PAGE_SIZE } from "../../../src/engine/limits";
+import { MAX_SORTED_PAGE_SIZE } from "../../../src/shared/limits";
 import { parseOrUndefined } from "../http/failures";
 import { type Address, type Call, ok, page, readRange, refusal, type Reply } from "./protocol";
 import type { Universe } from "./universe";

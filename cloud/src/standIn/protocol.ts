@@ -1,4 +1,4 @@
-import type { RequestType } from "../../../src/engine/limits";
+import type { RequestType } from "../../../src/shared/limits";
 
 export interface Call {
 	readonly method: string;

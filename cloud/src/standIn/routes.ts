@@ -1,4 +1,4 @@
-import type { RequestType } from "../../../src/engine/limits";
+import type { RequestType } from "../../../src/shared/limits";
 import { serveEntries } from "./entries";
 import { serveOrdered } from "./ordered";
 import { type Call, ok, page, readPrefix, refusal, type Reply, timestamp } from "./protocol";

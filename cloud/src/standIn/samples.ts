@@ -1,4 +1,4 @@
-import { FORMAT_FIELD, FORMAT_VERSION, type Lock } from "../../../src/profiles/format";
+import { FORMAT_FIELD, FORMAT_VERSION, type Lock } from "../../../src/shared/profileFormat";
 import type { Universe } from "./universe";
 
 /** A small game: plain values with a history, profiles of which one is held, and a leaderboard. */

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
-import type { RequestType } from "../../../src/engine/limits";
+import type { RequestType } from "../../../src/shared/limits";
 import { describeThrown } from "../errors";
 import { type Call, refusal, type Reply } from "./protocol";
 import { budgetOf, route } from "./routes";

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Result } from "../../../src/engine/result";
+import type { Result } from "../../../src/shared/result";
 import { toResult } from "../errors";
 import { listAll, prefixFilter } from "../http/paging";
 import { snapshotReply, storeReply, storesPage } from "../http/replies";

@@ -1,5 +1,5 @@
-import { DEFAULT_SCOPE, MAX_SORTED_PAGE_SIZE } from "../../../src/engine/limits";
-import type { Result } from "../../../src/engine/result";
+import { DEFAULT_SCOPE, MAX_SORTED_PAGE_SIZE } from "../../../src/shared/limits";
+import type { Result } from "../../../src/shared/result";
 import { CloudError, expected, toResult, unconfirmed } from "../errors";
 import { listAll, rangeFilter } from "../http/paging";
 import { emptyReply, orderedPage, orderedReply } from "../http/replies";

@@ -1,5 +1,5 @@
-import { MAX_TIMESTAMP_LEAD_SECONDS } from "../../../src/engine/limits";
-import type { KeyInfo, Result, Success } from "../../../src/engine/result";
+import { MAX_TIMESTAMP_LEAD_SECONDS } from "../../../src/shared/limits";
+import type { KeyInfo, Result, Success } from "../../../src/shared/result";
 import { CloudError, toResult } from "../errors";
 import { rangeFilter } from "../http/paging";
 import type { Json } from "../validation/json";

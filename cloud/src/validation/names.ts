@@ -1,4 +1,4 @@
-import { MAX_NAME_BYTES } from "../../../src/engine/limits";
+import { MAX_NAME_BYTES } from "../../../src/shared/limits";
 import { CloudError } from "../errors";
 
 /** A string, or a whole number such as a UserId. */

@@ -1,5 +1,5 @@
-import { MAX_USER_IDS, METADATA_LIMITS } from "../../../src/engine/limits";
-import { TRAIL_KEY } from "../../../src/writes/trailRules";
+import { MAX_USER_IDS, METADATA_LIMITS } from "../../../src/shared/limits";
+import { TRAIL_KEY } from "../../../src/shared/trailRules";
 import { CloudError } from "../errors";
 import { formatPath, isObject, jsonBytes, type JsonObject } from "./json";
 import { captureValue } from "./value";

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, MAX_INTEGER, MAX_VALUE_BYTES } from "../../../src/engine/limits";
+import { MAX_DEPTH, MAX_INTEGER, MAX_VALUE_BYTES } from "../../../src/shared/limits";
 import { CloudError } from "../errors";
 import { formatPath, isObject, type Json, type Path } from "./json";
 

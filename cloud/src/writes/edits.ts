@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { KeyInfo } from "../../../src/engine/result";
+import type { KeyInfo } from "../../../src/shared/result";
 import { CloudError, describeThrown } from "../errors";
 import type { Json } from "../validation/json";
 import { captureValue, checkInteger } from "../validation/value";

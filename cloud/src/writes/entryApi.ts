@@ -1,7 +1,7 @@
 import type { z } from "zod";
-import { DEFAULT_SCOPE } from "../../../src/engine/limits";
-import type { KeyInfo } from "../../../src/engine/result";
-import { TRAIL_KEY } from "../../../src/writes/trailRules";
+import { DEFAULT_SCOPE } from "../../../src/shared/limits";
+import type { KeyInfo } from "../../../src/shared/result";
+import { TRAIL_KEY } from "../../../src/shared/trailRules";
 import { expected } from "../errors";
 import { listAll } from "../http/paging";
 import { emptyReply, entryReply, revisionsPage } from "../http/replies";

@@ -1,4 +1,4 @@
-import { FORMAT_FIELD, FORMAT_VERSION, MAX_PROFILE_BYTES, type ProfileRecord } from "../../../src/profiles/format";
+import { FORMAT_FIELD, FORMAT_VERSION, MAX_PROFILE_BYTES, type ProfileRecord } from "../../../src/shared/profileFormat";
 import { CloudError } from "../errors";
 import { isObject, type Json, type JsonObject } from "../validation/json";
 import { captureValue, valueError } from "../validation/value";

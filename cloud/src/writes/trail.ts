@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { hashStep, TOKEN_ALPHABET, TOKEN_LENGTH, TOKEN_SPACE, trailCapacity } from "../../../src/writes/trailRules";
+import { hashStep, TOKEN_ALPHABET, TOKEN_LENGTH, TOKEN_SPACE, trailCapacity } from "../../../src/shared/trailRules";
 
 function spell(number: number): string {
 	const base = TOKEN_ALPHABET.length;

@@ -1,4 +1,4 @@
-import { judgeAttempt, TRAIL_KEY, type TrailMark } from "../../../src/writes/trailRules";
+import { judgeAttempt, TRAIL_KEY, type TrailMark } from "../../../src/shared/trailRules";
 import { CloudError, expected, unconfirmed } from "../errors";
 import { backoff } from "../http/clock";
 import { type Json, jsonBytes } from "../validation/json";

@@ -1,4 +1,4 @@
-import { DEFAULT_SCOPE } from "../../engine/limits";
+import { DEFAULT_SCOPE } from "../../shared/limits";
 
 export type Metadata = Record<string, unknown>;
 

@@ -1,5 +1,5 @@
 // The engine's own checks. They share nothing but the figures with the module's, so each can catch the other out.
-import { MAX_NAME_BYTES, MAX_USER_IDS, MAX_VALUE_BYTES, METADATA_LIMITS } from "../../engine/limits";
+import { MAX_NAME_BYTES, MAX_USER_IDS, MAX_VALUE_BYTES, METADATA_LIMITS } from "../../shared/limits";
 import { Content, Metadata } from "../backend/records";
 import { cannotStore, ERRORS, metadataTooLarge, missingArgument, notAllowed } from "../errorText";
 import { copyAsStored } from "../serialization/copy";

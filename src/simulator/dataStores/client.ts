@@ -1,4 +1,4 @@
-import { CACHE_SECONDS } from "../../engine/limits";
+import { CACHE_SECONDS } from "../../shared/limits";
 import type { Tasks } from "../../engine/platform";
 import { LiveRevision } from "../backend/records";
 import { Storage } from "../backend/storage";

@@ -1,4 +1,4 @@
-import { DEFAULT_SCOPE, MAX_BATCH_KEYS, MAX_SORTED_PAGE_SIZE } from "../../engine/limits";
+import { DEFAULT_SCOPE, MAX_BATCH_KEYS, MAX_SORTED_PAGE_SIZE } from "../../shared/limits";
 import { listSorted, Rank } from "../backend/listings";
 import { Entry, latestOf } from "../backend/records";
 import { ERRORS, missingArgument } from "../errorText";

@@ -1,4 +1,4 @@
-import { DEFAULT_SCOPE, MAX_RATE_LIMIT, REQUEST_TYPES, RequestType } from "../../engine/limits";
+import { DEFAULT_SCOPE, MAX_RATE_LIMIT, REQUEST_TYPES, RequestType } from "../../shared/limits";
 import { listStores } from "../backend/listings";
 import { StoreRecord } from "../backend/records";
 import { ERRORS } from "../errorText";

@@ -1,4 +1,4 @@
-import { MAX_TIMESTAMP_LEAD_SECONDS } from "../../engine/limits";
+import { MAX_TIMESTAMP_LEAD_SECONDS } from "../../shared/limits";
 import { listKeys, listVersions, Rank } from "../backend/listings";
 import { Entry, ifLive, isVersion, Revision } from "../backend/records";
 import { ERRORS } from "../errorText";

@@ -5,7 +5,7 @@ import {
 	requestsPerMinute,
 	RequestType,
 	SERVER_LIMITS,
-} from "../../engine/limits";
+} from "../../shared/limits";
 import { queueFull } from "../errorText";
 import { WorldSettings } from "../settings";
 import { Bucket } from "../time/meters";

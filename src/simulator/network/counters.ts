@@ -1,4 +1,4 @@
-import { REQUEST_TYPES, RequestType } from "../../engine/limits";
+import { REQUEST_TYPES, RequestType } from "../../shared/limits";
 import { Method, METHODS } from "./request";
 
 /** What one server has done so far. */

@@ -1,4 +1,4 @@
-import type { RequestType } from "../../engine/limits";
+import type { RequestType } from "../../shared/limits";
 
 export const METHODS = [
 	"GetAsync",

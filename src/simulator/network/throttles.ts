@@ -1,4 +1,4 @@
-import { EXPERIENCE_LIMITS, KEY_THROUGHPUT, requestsPerMinute, RequestType } from "../../engine/limits";
+import { EXPERIENCE_LIMITS, KEY_THROUGHPUT, requestsPerMinute, RequestType } from "../../shared/limits";
 import { WorldSettings } from "../settings";
 import { ExpiringMap } from "../time/expiringMap";
 import { Bucket, MinuteWindow } from "../time/meters";

@@ -1,4 +1,4 @@
-import { SHUTDOWN_SECONDS } from "../../engine/limits";
+import { SHUTDOWN_SECONDS } from "../../shared/limits";
 import { ERRORS } from "../errorText";
 import { WorldSettings } from "../settings";
 import { Threads } from "../time/threads";

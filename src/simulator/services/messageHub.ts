@@ -1,4 +1,4 @@
-import { RateLimit, requestsPerMinute } from "../../engine/limits";
+import { RateLimit, requestsPerMinute } from "../../shared/limits";
 import { WorldSettings } from "../settings";
 import { ExpiringMap } from "../time/expiringMap";
 import { MinuteWindow } from "../time/meters";

@@ -1,5 +1,5 @@
 // The limits here are Roblox's documented ones. The wording of the errors is ours: Roblox documents none.
-import { RateLimit, requestsPerMinute } from "../../engine/limits";
+import { RateLimit, requestsPerMinute } from "../../shared/limits";
 import { toText } from "../dataStores/checks";
 import { Client } from "../dataStores/client";
 import { copyAsStored, copyValue } from "../serialization/copy";

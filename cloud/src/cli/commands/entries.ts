@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { Option } from "@commander-js/extra-typings";
-import type { Result } from "../../../../src/engine/result";
+import type { Result } from "../../../../src/shared/result";
 import { decodeText } from "../../bulk/entryLines";
 import { CloudError, expected, unwrap } from "../../errors";
 import { Store } from "../../stores/store";

@@ -1,4 +1,4 @@
-import { REQUEST_TYPES, storageLimitBytes } from "../../../../src/engine/limits";
+import { REQUEST_TYPES, storageLimitBytes } from "../../../../src/shared/limits";
 import { largestOf, measureStore, type StoreUsage } from "../../bulk/measureStore";
 import { unwrap } from "../../errors";
 import { planLimits } from "../../plan";

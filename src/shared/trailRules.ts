@@ -1,5 +1,5 @@
 // The trail's format and what it proves. The Open Cloud client compiles this file too.
-import { METADATA_LIMITS } from "../engine/limits";
+import { METADATA_LIMITS } from "./limits";
 
 /** The reserved metadata key. Its value is the tokens of the latest writes, joined, oldest first. */
 export const TRAIL_KEY = "_sd";
