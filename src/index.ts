@@ -7,25 +7,25 @@ export type { RateLimit, RateLimits, RequestType } from "./shared/limits";
 export type { Fleet, LimitPlan } from "./shared/planLimits";
 export type { ErrorKind, Failure, KeyInfo, Outcome, Result, StoreError, Success } from "./shared/result";
 export type { SafeDataStore } from "./library";
+export type { Frozen } from "./profiles/data/frozen";
+export type { Migration } from "./profiles/data/shape";
+export type { ImportOptions } from "./profiles/import/importer";
+export type { ReleaseReason } from "./profiles/session/session";
 export type {
 	Change,
-	Frozen,
-	ImportOptions,
 	LoadOptions,
-	Migration,
 	PlayerProfiles,
 	Profile,
 	Profiles,
 	ProfilesOptions,
 	ReceiptHandlers,
-	ReleaseReason,
 	TrackOptions,
 	ViewOptions,
 	WaitOptions,
 } from "./profiles/types";
 export type { CallOptions, Priority, QueueName } from "./scheduler/call";
 export type { KeyTraffic, Stats, StoreEvent } from "./scheduler/events";
-export type { StartOptions } from "./scheduler/runtime";
+export type { StartOptions } from "./stores/start";
 export type { GetOptions } from "./stores/keyed";
 export type { Listing } from "./stores/listing";
 export type {
@@ -36,13 +36,15 @@ export type {
 	SortedEntry,
 	StoreInfo,
 	VersionInfo,
-} from "./stores/listings";
+} from "./stores/listSources";
 export type { OrderedStore, OrderedStoreOptions } from "./stores/orderedStore";
 export type { Store, StoreOptions, Transform, WriteOptions } from "./stores/store";
 export type { Key } from "./validation/names";
 export type { Schema } from "./validation/schema";
 
-const library = createLibrary(createRobloxPlatform);
+const library = createLibrary(
+	createRobloxPlatform((platform) => import("./simulator").expect().createMemoryDataStores(platform)),
+);
 
 /**
  * Sets this server's rate limits and the module's defaults. It is optional, and still takes effect after another
@@ -58,6 +60,12 @@ export const getOrderedStore = library.getOrderedStore;
 
 /** Player data that one server at a time holds. It never yields, and throws on a wrong name, option or template. */
 export const getProfiles = library.getProfiles;
+
+/** Changes two or more profiles that this server holds. Every one of them stores its side, or none does. It yields. */
+export const trade = library.trade;
+
+/** Gives `edit` a mutable copy of frozen data, and returns that copy. It lets any change be written as an edit. */
+export const edited = library.edited;
 
 /** The experience's standard stores. It does not yield: its pages do. */
 export const listStores = library.listStores;

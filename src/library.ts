@@ -1,12 +1,15 @@
 import { t } from "@rbxts/t";
 import { computePlan, Fleet, LimitPlan } from "./shared/planLimits";
 import { Platform } from "./engine/platform";
-import type { Profiles, ProfilesOptions } from "./profiles/types";
+import { Threads } from "./engine/threads";
+import type { ProfileFunctions } from "./profiles/open";
+import type { Profiles, ProfilesOptions, Trade } from "./profiles/types";
 import { Stats, StoreEvent } from "./scheduler/events";
-import { checkStartOptions, Runtime, StartOptions } from "./scheduler/runtime";
 import { Listing } from "./stores/listing";
-import { listStores, ListStoresOptions, StoreInfo } from "./stores/listings";
+import { listStores, ListStoresOptions, StoreInfo } from "./stores/listSources";
 import { openOrderedStore, OrderedStore, OrderedStoreOptions } from "./stores/orderedStore";
+import { Runtime } from "./stores/runtime";
+import { checkStartOptions, StartOptions } from "./stores/start";
 import { openStore, Store, StoreOptions } from "./stores/store";
 import { CALLBACK, checkArgument, checkOptions, demand, required, Rules, wholeNumber } from "./validation/options";
 
@@ -16,6 +19,8 @@ export interface SafeDataStore {
 	readonly getStore: <T = unknown>(name: string, options?: StoreOptions<T>) => Store<T>;
 	readonly getOrderedStore: (name: string, options?: OrderedStoreOptions) => OrderedStore;
 	readonly getProfiles: <T extends object>(name: string, options: ProfilesOptions<T>) => Profiles<T>;
+	readonly trade: Trade;
+	readonly edited: ProfileFunctions["edited"];
 	readonly listStores: (options?: ListStoresOptions) => Listing<StoreInfo>;
 	readonly getStats: () => Stats;
 	readonly onEvent: (listener: (event: StoreEvent) => void) => () => void;
@@ -32,14 +37,18 @@ const FLEET_RULES: Rules<Fleet> = {
 	lifetimeUsers: wholeNumber(0),
 };
 
-/** Nothing touches the server until one of the functions is called. */
-export function createLibrary(getPlatform: () => Platform): SafeDataStore {
+/** Call this while the module is being required. Nothing touches a service until one of the functions is called. */
+export function createLibrary(platform: Platform): SafeDataStore {
+	const threads = new Threads(platform);
 	let runtime: Runtime | undefined;
-	let getProfiles: SafeDataStore["getProfiles"] | undefined;
+	let profiles: ProfileFunctions | undefined;
 
 	function start(options?: StartOptions): void {
 		demand("start", checkStartOptions(options));
-		runtime ??= new Runtime(getPlatform());
+		if (platform.role === "client") {
+			error("SafeDataStore: data stores exist only on the server. Require this module from a server script.", 0);
+		}
+		runtime ??= new Runtime(platform, threads);
 		runtime.configure(options);
 	}
 
@@ -48,20 +57,23 @@ export function createLibrary(getPlatform: () => Platform): SafeDataStore {
 		return runtime!;
 	}
 
+	/** Loaded on first use, so that a game with no profiles pays nothing for them. */
+	function withProfiles(): ProfileFunctions {
+		return (profiles ??= import("./profiles/open").expect().bindProfiles(started()));
+	}
+
 	return {
 		start,
-		getStore: (name, options) => openStore(started().scheduler, name, options),
-		getOrderedStore: (name, options) => openOrderedStore(started().scheduler, name, options),
-		getProfiles: (name, options) => {
-			// Loaded on first use, so that a game with no profiles pays nothing for them.
-			getProfiles ??= import("./profiles/open").expect().bindProfiles(started());
-			return getProfiles(name, options);
-		},
-		listStores: (options) => listStores(started().scheduler, options),
+		getStore: (name, options) => openStore(started(), name, options),
+		getOrderedStore: (name, options) => openOrderedStore(started(), name, options),
+		getProfiles: (name, options) => withProfiles().getProfiles(name, options),
+		trade: (sides, exchange, options) => withProfiles().trade(sides, exchange, options),
+		edited: (data, edit) => withProfiles().edited(data, edit),
+		listStores: (options) => listStores(started(), options),
 		getStats: () => started().stats(),
 		onEvent: (listener) => {
 			demand("onEvent", checkArgument("the listener", listener, CALLBACK));
-			return started().scheduler.monitor.listeners.add(listener);
+			return started().monitor.listeners.add(listener);
 		},
 		planLimits: (fleet) => {
 			demand("planLimits", checkOptions(fleet, FLEET_RULES));

@@ -10,7 +10,7 @@ export function main(inputs: readonly { readonly shape: Shape; readonly bytes: n
 	return inputs.map(({ shape, bytes }) => {
 		const value = makeValue(shape, bytes);
 		const [capture, plain, cloning, checking] = bestOf(bytes > 1e6 ? 4 : 40, [
-			timing(() => assert(!isProblem(walk(value, MAX_VALUE_BYTES, false)))),
+			timing(() => assert(!isProblem(walk(value, MAX_VALUE_BYTES)))),
 			timing(() => plainCopy(value)),
 			timing(() => cloningCopy(value)),
 			timing(() => checkingCopy(value)),

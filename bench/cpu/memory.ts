@@ -36,7 +36,7 @@ function writeKeys(world: World, server: Server, store: Store<unknown>, keys: nu
 /** The heap when the last key has been written, and once all are quiet. The module is garbage when this returns. */
 function runModule(world: World, server: Server, keys: number): [busy: number, quiet: number] {
 	// A close callback would keep the module alive.
-	const store = createLibrary(() => ({ ...server.platform, bindToClose: () => {} })).getStore("Bench");
+	const store = createLibrary({ ...server.platform, bindToClose: () => {} }).getStore("Bench");
 	writeKeys(world, server, store, keys);
 	const busy = liveKilobytes();
 	for (const _ of $range(1, QUIET_SECONDS)) world.advance(1);

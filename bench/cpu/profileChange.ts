@@ -16,7 +16,7 @@ export function main({ libraries, bytes }: { libraries: ProfileLibraryName[]; by
 		const session = server.run(() => load("1")!);
 		return timing(() => assert(session.setProgress(session.progress() + 1)));
 	});
-	const seconds = bestOf(7, [timing(() => walk(data, MAX_VALUE_BYTES, false)), ...changes]);
+	const seconds = bestOf(7, [timing(() => walk(data, MAX_VALUE_BYTES)), ...changes]);
 	const whole = seconds.shift()!;
 	return seconds.map((change) => change / whole);
 }

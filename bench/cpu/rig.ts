@@ -40,7 +40,7 @@ export class Rig {
 			return platform.jsonEncode(value);
 		});
 		const timed = { ...platform, task: this.task, jsonEncode, dataStoreService: () => untimedService };
-		this.library = createLibrary(() => timed);
+		this.library = createLibrary(timed);
 		this.library.start({ queueLimit: 1_000_000, timeout: TIMEOUT_SECONDS });
 	}
 

@@ -1,9 +1,9 @@
 import { Address } from "./address";
-import { BACKEND_FAULT, BLOCKED, NO_STUDIO_ACCESS } from "./errorTable";
-import { Latch } from "./latch";
+import { BACKEND_FAULT, BLOCKED, IN_PARALLEL, NO_STUDIO_ACCESS } from "./errorTable";
 import { RateLimit, RequestType } from "../shared/limits";
 import { EngineError, parseError, REJECTED } from "./parseError";
 import { Platform } from "./platform";
+import { Threads } from "./threads";
 
 export type Reply<T> = { readonly ok: true; readonly value: T } | { readonly ok: false; readonly error: EngineError };
 
@@ -13,7 +13,7 @@ export type RawWrite = LuaTuple<[value?: unknown, userIds?: number[], metadata?:
 
 /** Both kinds of store, as the engine behaves. The published typings drop results and rule out nils. */
 export interface RawStore {
-	GetAsync(key: string, options?: DataStoreGetOptions): RawEntry;
+	GetAsync(key: string, options: DataStoreGetOptions): RawEntry;
 	UpdateAsync(key: string, transform: (value: unknown, info?: DataStoreKeyInfo) => RawWrite): RawEntry;
 	RemoveAsync(key: string): RawEntry;
 	GetVersionAsync(key: string, version: string): RawEntry;
@@ -39,7 +39,10 @@ export class Engine {
 	private uncachedOptions?: DataStoreGetOptions;
 	private readonly limits = new Map<RequestType, RateLimit>();
 
-	public constructor(private readonly platform: Platform) {}
+	public constructor(
+		private readonly platform: Platform,
+		private readonly threads: Threads,
+	) {}
 
 	public isInMemory(): boolean {
 		return this.memory !== undefined;
@@ -48,19 +51,17 @@ export class Engine {
 	/** Does nothing on a live server, where memory would lose every player's data without a sound. */
 	public moveToMemory(): void {
 		if (!this.platform.isStudio || this.memory !== undefined) return;
-		this.memory = import("../simulator").expect().createMemoryDataStores(this.platform);
+		this.memory = this.platform.createMemoryStores();
 		this.platform.warn(MEMORY_WARNING);
-		for (const [requestType, limit] of this.limits) this.setRateLimit(requestType, limit);
+		for (const [requestType, limit] of this.limits) this.applyRateLimit(requestType, limit);
 	}
 
-	/** Returns whether the engine accepted the limit. */
+	/** Returns false if the engine refused the limit. One that is already set is left, as Studio warns of each repeat. */
 	public setRateLimit(requestType: RequestType, limit: RateLimit): boolean {
+		const known = this.limits.get(requestType);
+		if (known?.base === limit.base && known.perPlayer === limit.perPlayer) return true;
 		this.limits.set(requestType, limit);
-		const [ok] = pcall(() => {
-			const item = Enum.DataStoreRequestType[requestType];
-			this.service().SetRateLimitForRequestType(item, limit.base, limit.perPlayer);
-		});
-		return ok;
+		return this.applyRateLimit(requestType, limit);
 	}
 
 	public budget(requestType: RequestType): number | undefined {
@@ -70,14 +71,30 @@ export class Engine {
 		return ok && typeIs(budget, "number") ? budget : undefined;
 	}
 
-	/** Runs `perform` under pcall, and stops waiting after `patience` seconds. A later reply is dropped. */
-	public invoke<T>(perform: () => T, patience: number): Reply<T> {
-		const reply = new Latch<Reply<T>>(this.platform.task);
-		this.platform.task.spawn(() => {
-			const [ok, value] = pcall(perform);
-			reply.open(ok ? { ok, value } : { ok, error: this.interpret(value) });
+	/** Runs `perform` under pcall, and gives up on it after `patience` seconds. `onReply` runs exactly once. */
+	public invoke<T>(
+		perform: () => T,
+		patience: number,
+		onReply: (reply: Reply<T>) => void,
+		onLateReply?: (reply: Reply<T>) => void,
+	): void {
+		const { threads } = this;
+		let isGivenUp = false;
+		const timer = threads.delay(patience, () => {
+			isGivenUp = true;
+			onReply({ ok: false, error: NO_REPLY });
 		});
-		return reply.wait(patience) ?? { ok: false, error: NO_REPLY };
+		const deliver = (reply: Reply<T>) => {
+			threads.cancel(timer);
+			(isGivenUp ? onLateReply : onReply)?.(reply);
+		};
+		threads.spawn(() => {
+			const [ok, value] = pcall(perform);
+			const reply: Reply<T> = ok ? { ok, value } : { ok, error: this.interpret(value) };
+			// Whatever followed in this thread would be in the parallel phase too.
+			if (!reply.ok && reply.error.reason === IN_PARALLEL.reason) threads.relay(() => deliver(reply));
+			else deliver(reply);
+		});
 	}
 
 	/** May throw, so it belongs inside `invoke`. */
@@ -100,6 +117,11 @@ export class Engine {
 			this.uncachedOptions.UseCache = false;
 		}
 		return this.uncachedOptions;
+	}
+
+	private applyRateLimit(requestType: RequestType, { base, perPlayer }: RateLimit): boolean {
+		const item = Enum.DataStoreRequestType[requestType];
+		return pcall(() => this.service().SetRateLimitForRequestType(item, base, perPlayer))[0];
 	}
 
 	private interpret(thrown: unknown): EngineError {

@@ -27,7 +27,7 @@ const BAD_ARGUMENT = final("invalidArgument", "Roblox refused an argument.");
 const NOT_A_NUMBER = final("invalidStoredData", "the stored value is not a number.");
 export const BLOCKED = final("accessDenied", "this server may not use data stores.");
 const STORE_DELETED = final("notFound", "the store was deleted. Restore it in the Data Stores Manager.");
-const NO_KEY = final("notFound", "Roblox says that the key does not exist.");
+const NO_KEY = final("notFound", "Roblox says that the key or version does not exist.");
 const SERVER_THROTTLE = throttled("server");
 const EXPERIENCE_THROTTLE = throttled("experience");
 const STORE_THROTTLE = throttled("store");
@@ -36,6 +36,11 @@ const KEY_THROTTLE = throttled("key");
 export const NO_STUDIO_ACCESS = final(
 	"accessDenied",
 	"Studio cannot reach data stores. Publish the place, and enable Studio access to API services.",
+);
+
+export const IN_PARALLEL = final(
+	"invalidArgument",
+	"data stores cannot be used in the parallel phase. Call task.synchronize() first.",
 );
 
 export const CLOSING: ErrorClass = {
@@ -164,5 +169,11 @@ export const ERROR_ROWS: readonly Row[] = [
 	},
 	{ is: BLOCKED, codes: [509], names: ["OperationNotAllowed"], phrases: ["Data store operations are blocked"] },
 	{ is: STORE_DELETED, names: ["DatastoreDeleted"], phrases: ["The data store is deleted"] },
-	{ is: NO_KEY, names: ["KeyNotFound"], phrases: ["The requested key doesn't exist"] },
+	{
+		is: NO_KEY,
+		innerCodes: [11, 12],
+		names: ["KeyNotFound"],
+		phrases: ["The requested %a+ does ?n[o']t exist"],
+	},
+	{ is: IN_PARALLEL, phrases: ["[%w%.: ]+ is not safe to [%a ]+ in parallel"] },
 ];

@@ -1,10 +1,11 @@
 import { Tasks } from "./platform";
 
-/** A value that arrives once, and the one thread that waits for it. */
+/** A value that arrives once, and the one thread of the game that waits for it. */
 export class Latch<T extends defined> {
 	public value?: T;
+	/** Set from the start of a wait until its thread runs again, which one that was cancelled or destroyed never does. */
+	public isAwaited = false;
 	private waiter?: thread;
-	private timer?: thread;
 
 	public constructor(private readonly tasks: Tasks) {}
 
@@ -12,24 +13,18 @@ export class Latch<T extends defined> {
 	public open(value: T): void {
 		if (this.value !== undefined) return;
 		this.value = value;
-		if (this.timer !== undefined) this.tasks.cancel(this.timer);
-		this.resume();
-	}
-
-	/** Yields until the value is there, or for `seconds` at most. */
-	public wait(seconds = math.huge): T | undefined {
-		if (this.value !== undefined) return this.value;
-		this.waiter = coroutine.running();
-		if (seconds < math.huge) this.timer = this.tasks.delay(seconds, () => this.resume());
-		coroutine.yield();
-		return this.value;
-	}
-
-	private resume(): void {
-		const waiter = this.waiter;
+		const { waiter } = this;
 		this.waiter = undefined;
-		this.timer = undefined;
-		// The game may have cancelled its own thread in the meantime.
 		if (waiter !== undefined && coroutine.status(waiter) === "suspended") this.tasks.spawn(waiter);
+	}
+
+	public wait(): T {
+		if (this.value === undefined) {
+			this.waiter = coroutine.running();
+			this.isAwaited = true;
+			coroutine.yield();
+			this.isAwaited = false;
+		}
+		return this.value!;
 	}
 }

@@ -1,28 +1,37 @@
 import { Platform } from "./platform";
+import { Threads } from "./threads";
+
+/** A subscription that has not answered by then is tried again. */
+const SUBSCRIBE_SECONDS = 10;
 
 /** One topic to listen on, and best-effort sends to others. Nothing here yields or throws. */
 export class Messaging {
-	private state: "off" | "subscribing" | "on" = "off";
+	private connection?: RBXScriptConnection;
+	private subscribingUntil = -math.huge;
 
 	public constructor(
 		private readonly platform: Platform,
+		private readonly threads: Threads,
 		private readonly topic: string,
 		private readonly onMessage: (message: unknown) => void,
 	) {}
 
 	/** Subscribes, unless that is done or under way. Each call is another chance after a failure. */
 	public listen(): void {
-		if (this.state !== "off") return;
-		this.state = "subscribing";
-		this.platform.task.spawn(() => {
-			const [ok] = pcall(() =>
-				this.platform.messagingService().SubscribeAsync(this.topic, ({ Data }) => this.onMessage(Data)),
-			);
-			this.state = ok ? "on" : "off";
+		const { clock, messagingService } = this.platform;
+		if (this.connection?.Connected === true || clock() < this.subscribingUntil) return;
+		this.subscribingUntil = clock() + SUBSCRIBE_SECONDS;
+		this.threads.spawn(() => {
+			pcall(() => {
+				const connection = messagingService().SubscribeAsync(this.topic, ({ Data }) => this.onMessage(Data));
+				this.connection?.Disconnect();
+				this.connection = connection;
+			});
+			this.subscribingUntil = -math.huge;
 		});
 	}
 
 	public send(topic: string, message: object): void {
-		this.platform.task.spawn(() => pcall(() => this.platform.messagingService().PublishAsync(topic, message)));
+		this.threads.spawn(() => pcall(() => this.platform.messagingService().PublishAsync(topic, message)));
 	}
 }

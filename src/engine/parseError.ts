@@ -1,6 +1,6 @@
 import { BACKEND_FAULT, ERROR_ROWS, ErrorClass } from "./errorTable";
 import { REQUEST_TYPES, RequestType } from "../shared/limits";
-import { describeThrown } from "./problem";
+import { describeThrown, Problem } from "./problem";
 
 export interface EngineError extends ErrorClass {
 	readonly code?: number;
@@ -63,4 +63,8 @@ export function parseError(thrown: unknown): EngineError {
 	const found = (wraps ? classifyRejection(text) : classify(text)) ?? BACKEND_FAULT;
 	const requestType = found.throttle === undefined ? undefined : findRequestType(text);
 	return { ...found, code, cause, requestType };
+}
+
+export function asProblem(failure: EngineError): Problem {
+	return new Problem({ ...failure, reason: `${failure.reason} (${failure.cause})` });
 }

@@ -9,9 +9,16 @@ export interface Tasks {
 
 /** Everything that the module takes from the server it runs on: the real one, or a simulated one. */
 export interface Platform {
+	/** What it starts belongs to the calling script, and dies with it. The module's own work goes through `Threads`. */
 	readonly task: Tasks;
+	/** Connects `handler` to a new `BindableEvent`, and returns a function that fires it. */
+	readonly createEvent: (handler: () => void) => () => void;
 	readonly isStudio: boolean;
+	/** `editor` is the command bar or a plugin, where no game is running. */
+	readonly role: "server" | "client" | "editor";
 	readonly dataStoreService: () => DataStoreService;
+	/** A stand-in for `DataStoreService`, for a Studio session that cannot reach the real one. */
+	readonly createMemoryStores: () => DataStoreService;
 	readonly messagingService: () => MessagingService;
 	readonly players: () => Players;
 	/** `Instance.new`, for the options objects of data store calls. */

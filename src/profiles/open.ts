@@ -1,7 +1,7 @@
 import { t } from "@rbxts/t";
-import { identify } from "../engine/address";
-import { isProblem } from "../engine/problem";
-import { Runtime } from "../scheduler/runtime";
+import { Address, identify } from "../engine/address";
+import { isProblem, Problem } from "../engine/problem";
+import { Runtime } from "../stores/runtime";
 import { openStore } from "../stores/store";
 import {
 	CALLBACK,
@@ -15,13 +15,15 @@ import {
 	TABLE,
 	wholeNumber,
 } from "../validation/options";
-import { Walked } from "../validation/walk";
-import { Hub } from "./hub";
-import { Importer } from "./importer";
-import { ProfileSet } from "./profiles";
-import { admit, Shape } from "./shape";
-import { DEFAULT_AUTOSAVE_SECONDS } from "./timing";
-import { ImportOptions, Profiles, ProfilesOptions } from "./types";
+import { checkWritten } from "../validation/schema";
+import { edited } from "./data/edited";
+import { seal } from "./data/reseal";
+import { Shape } from "./data/shape";
+import { Importer, ImportOptions } from "./import/importer";
+import { ProfileSet } from "./profileSet";
+import { Sessions } from "./session/sessions";
+import { trade } from "./trade";
+import { Profiles, ProfilesOptions, Trade } from "./types";
 
 const CALLER = "getProfiles";
 
@@ -43,33 +45,49 @@ const IMPORT_RULES: Rules<ImportOptions> = {
 	dataVersion: wholeNumber(0),
 };
 
-function createShape<T>({ template, schema, migrations = [] }: ProfilesOptions<T>): Shape {
-	const admitted = admit(template, schema);
-	if (isProblem(admitted)) demand(CALLER, { ...admitted, reason: `in the template, ${admitted.reason}` });
-	return new Shape((admitted as Walked).value as object, schema, [...migrations]);
+/** The part of the module that is loaded on first use. */
+export interface ProfileFunctions {
+	readonly getProfiles: <T>(name: string, options: ProfilesOptions<T>) => Profiles<T>;
+	readonly trade: Trade;
+	readonly edited: typeof edited;
 }
 
-/** Gives `getProfiles` for one server. All its sets of profiles share one hub. */
-export function bindProfiles(runtime: Runtime): <T>(name: string, options: ProfilesOptions<T>) => Profiles<T> {
-	const { scheduler } = runtime;
-	const hub = new Hub(runtime);
-	return (name, options) => {
-		demandName(CALLER, "store name", name);
-		demand(CALLER, checkOptions(options, PROFILES_RULES));
-		const { scope, importFrom, onMessage, autosaveSeconds = DEFAULT_AUTOSAVE_SECONDS } = options;
-		const store = openStore(scheduler, name, { scope });
+function createShape<T>({ template, schema, migrations = [] }: ProfilesOptions<T>): Shape {
+	const sealed = seal(template, "template");
+	const problem = isProblem(sealed) ? sealed : checkWritten(schema, sealed);
+	demand(CALLER, problem && new Problem({ ...problem, reason: `in the template, ${problem.reason}` }));
+	return new Shape(sealed, schema, [...migrations]);
+}
 
-		let importer: Importer | undefined;
-		if (importFrom !== undefined) {
-			demand(CALLER, checkOptions(importFrom, IMPORT_RULES, "importFrom."));
-			const old = openStore(scheduler, importFrom.store, { scope: importFrom.scope });
-			if (importFrom.key === undefined && identify(old.keyed.place) === identify(store.keyed.place)) {
-				const reason =
-					"importFrom names these same keys, and an old server would overwrite them. Use a new store name.";
-				demand(CALLER, { kind: "invalidArgument", reason });
-			}
-			importer = new Importer(hub, old, { ...importFrom });
-		}
-		return new ProfileSet(store, { hub, shape: createShape(options), importer, onMessage, autosaveSeconds });
+function createImporter(runtime: Runtime, place: Address, importFrom: ImportOptions): Importer {
+	demand(CALLER, checkOptions(importFrom, IMPORT_RULES, "importFrom."));
+	const { keyed } = openStore(runtime, importFrom.store, { scope: importFrom.scope });
+	if (importFrom.key === undefined && identify(keyed.place) === identify(place)) {
+		const reason =
+			"importFrom names these same keys, and an old server would overwrite them. Use a new store name.";
+		demand(CALLER, new Problem({ kind: "invalidArgument", reason }));
+	}
+	return new Importer(keyed, { ...importFrom });
+}
+
+/** Binds the functions to one server. All its sets of profiles share one journal. */
+export function bindProfiles(runtime: Runtime): ProfileFunctions {
+	const sessions = new Sessions(runtime);
+	return {
+		getProfiles: (name, options) => {
+			demandName(CALLER, "store name", name);
+			demand(CALLER, checkOptions(options, PROFILES_RULES));
+			const { scope, importFrom, onMessage, autosaveSeconds } = options;
+			const store = openStore(runtime, name, { scope });
+			const importer = importFrom && createImporter(runtime, store.keyed.place, importFrom);
+			return new ProfileSet(store, sessions, {
+				shape: createShape(options),
+				importer,
+				onMessage,
+				autosaveSeconds,
+			});
+		},
+		trade: (profiles, exchange, options) => trade(sessions, profiles, exchange, options),
+		edited,
 	};
 }

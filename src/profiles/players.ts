@@ -1,13 +1,14 @@
 import { Address } from "../engine/address";
-import { Latch } from "../engine/latch";
 import { fail, Problem } from "../engine/problem";
+import { checkThread } from "../scheduler/scheduler";
 import { Result } from "../shared/result";
-import { Scheduler } from "../scheduler/scheduler";
+import { Runtime } from "../stores/runtime";
 import { requireColon } from "../validation/methods";
 import { CALLBACK, checkArgument, checkOptions, demand, Rules, SECONDS } from "../validation/options";
-import { protect } from "../validation/protect";
 import { LoadedProfile } from "./profile";
-import { Change, PlayerProfiles, Profile, Profiles, ReceiptHandlers, TrackOptions } from "./types";
+import { Cancel } from "./session/sessions";
+import { Change, LoadOptions, PlayerProfiles, Profile, ReceiptHandlers, TrackOptions } from "./types";
+import { waitFor } from "./waitFor";
 
 const TRACK_RULES: Rules<TrackOptions<unknown>> = {
 	onLoaded: CALLBACK,
@@ -18,12 +19,22 @@ const TRACK_RULES: Rules<TrackOptions<unknown>> = {
 };
 
 const FORGET_SECONDS = 1;
-const NOT_HERE: Problem = { kind: "cancelled", reason: "the player is not in this server." };
+const NOT_HERE = new Problem({ kind: "cancelled", reason: "the player is not in this server." });
+const RELEASED = new Problem({
+	kind: "released",
+	reason: "this server no longer holds the player's profile. To load it again, call players.reload.",
+});
 
+export type OnLoad<T> = (result: Result<LoadedProfile<T>>) => void;
+
+/** A player's stay in this server, and the latest load of their profile. */
 interface Visit<T> {
-	result?: Result<Profile<T>>;
-	readonly waiters: Latch<Result<Profile<T>>>[];
-	left: boolean;
+	/** Absent while a load is under way. */
+	result?: Result<LoadedProfile<T>>;
+	cancel?: Cancel;
+	/** Told of the end of the next load, or that the player has left. */
+	waiters: OnLoad<T>[];
+	hasLeft: boolean;
 }
 
 function kickAfterFailure(player: Player): void {
@@ -40,17 +51,19 @@ export class Tracker<T> implements PlayerProfiles<T> {
 	private readonly options: TrackOptions<T>;
 
 	public constructor(
-		private readonly scheduler: Scheduler,
+		private readonly runtime: Runtime,
 		private readonly place: Address,
-		private readonly profiles: Profiles<T>,
+		private readonly open: (userId: number, options: LoadOptions, onLoad: OnLoad<T>) => Cancel,
 		options: TrackOptions<T> | undefined,
 	) {
 		demand("trackPlayers", checkOptions(options, TRACK_RULES));
 		this.options = { ...options };
-		const players = scheduler.platform.players();
-		players.PlayerAdded.Connect((player) => this.visit(player));
-		players.PlayerRemoving.Connect((player) => this.leave(player));
-		for (const player of players.GetPlayers()) this.visit(player);
+		const players = runtime.platform.players();
+		runtime.threads.connectForGood(() => {
+			players.PlayerAdded.Connect((player) => this.visit(player));
+			players.PlayerRemoving.Connect((player) => this.leave(player));
+			for (const player of players.GetPlayers()) this.visit(player);
+		});
 	}
 
 	public get(player: Player): Profile<T> | undefined {
@@ -59,15 +72,20 @@ export class Tracker<T> implements PlayerProfiles<T> {
 	}
 
 	public waitFor(player: Player): Result<Profile<T>> {
-		const problem = this.scheduler.checkThread();
-		// The game's own PlayerAdded handler may run before ours.
-		const isHere = this.scheduler.platform.players().GetPlayers().includes(player);
-		if (problem !== undefined || !isHere) return fail(this.place, problem ?? NOT_HERE);
-		const visit = this.visit(player);
-		if (visit.result !== undefined) return visit.result;
-		const answer = new Latch<Result<Profile<T>>>(this.scheduler.platform.task);
-		visit.waiters.push(answer);
-		return answer.wait()!;
+		return this.withVisit(player, (visit) => {
+			const { result } = visit;
+			if (result === undefined) return this.nextLoad(visit);
+			return result.ok && !result.value.isActive() ? fail(result.value.session.address, RELEASED) : result;
+		});
+	}
+
+	public reload(player: Player): Result<Profile<T>> {
+		return this.withVisit(player, (visit) => {
+			const { result } = visit;
+			if (result?.ok && result.value.session.phase === "held") return result;
+			if (result !== undefined) this.load(player, visit);
+			return visit.result ?? this.nextLoad(visit);
+		});
 	}
 
 	public receipts(grant: Change<T, [receipt: ReceiptInfo]>): ReceiptHandlers {
@@ -85,66 +103,85 @@ export class Tracker<T> implements PlayerProfiles<T> {
 
 	/** It waits without a deadline, because Roblox does not ask again until the player buys or joins once more. */
 	private settle(receipt: ReceiptInfo, grant: Change<T, [receipt: ReceiptInfo]>): boolean {
-		const { platform, monitor } = this.scheduler;
-		const player = platform.players().GetPlayerByUserId(receipt.PlayerId);
-		const loaded = player && this.waitFor(player);
-		if (!loaded?.ok) return false;
-		const profile = loaded.value as LoadedProfile<T>;
-		const granted = profile.grantWithin(receipt.PurchaseId, (data) => grant(data, receipt), math.huge);
-		if (granted.ok) return true;
-		monitor.callFailed({ ...this.place, key: tostring(player!.UserId) }, granted.error, false);
-		monitor.warn(
-			"receipt",
-			`product ${receipt.ProductId} was not granted (${granted.error.kind}). Roblox will ask again.`,
+		const { PlayerId, PurchaseId } = receipt;
+		const player = this.runtime.platform.players().GetPlayerByUserId(PlayerId);
+		if (player === undefined) return false;
+		const loaded = this.withVisit(player, (visit) => {
+			let { result } = visit;
+			// A released profile comes back with `reload`, as when a teleport fails.
+			while (result === undefined || (result.ok && !result.value.isActive())) result = this.nextLoad(visit);
+			return result;
+		});
+		if (!loaded.ok) return false;
+		const profile = loaded.value;
+		const change: Change<T> = (data) => grant(data, receipt);
+		const granted = waitFor<undefined>(this.runtime, (done) =>
+			profile.grantWithin(PurchaseId, change, math.huge, done),
 		);
-		return false;
+		return profile.report(`the grant of product ${receipt.ProductId} to`, granted).ok;
+	}
+
+	private withVisit(player: Player, work: (visit: Visit<T>) => Result<LoadedProfile<T>>): Result<LoadedProfile<T>> {
+		// The game's own PlayerAdded handler may run before ours.
+		const isHere = this.runtime.platform.players().GetPlayers().includes(player);
+		const problem = checkThread() ?? (isHere ? undefined : NOT_HERE);
+		return problem === undefined ? work(this.visit(player)) : fail(this.place, problem);
+	}
+
+	private nextLoad(visit: Visit<T>): Result<LoadedProfile<T>> {
+		if (visit.hasLeft) return fail(this.place, NOT_HERE);
+		return waitFor(this.runtime, (onResult) => visit.waiters.push(onResult));
 	}
 
 	private visit(player: Player): Visit<T> {
 		let visit = this.visits.get(player);
 		if (visit === undefined) {
-			visit = { waiters: [], left: false };
+			visit = { waiters: [], hasLeft: false };
 			this.visits.set(player, visit);
-			this.scheduler.platform.task.spawn(() => this.load(player, visit!));
+			this.load(player, visit);
 		}
 		return visit;
 	}
 
 	private load(player: Player, visit: Visit<T>): void {
-		const { onLoaded, onFailed = kickAfterFailure, onLost = kickAfterLoss, timeout } = this.options;
-		const { monitor } = this.scheduler;
+		if (visit.hasLeft) return;
+		const { onLoaded, onLeaving, onFailed = kickAfterFailure, onLost = kickAfterLoss, timeout } = this.options;
+		const { monitor } = this.runtime;
 		const { UserId } = player;
 		// Studio's test players have negative IDs, which name no user.
 		const userIds = UserId > 0 ? [UserId] : undefined;
-		const result = this.profiles.load(UserId, { userIds, timeout, cancelIf: () => visit.left });
-		visit.result = result;
-		if (result.ok) {
-			result.value.onReleased((reason) => {
-				if (!visit.left && (reason === "handedOver" || reason === "lockLost")) onLost(player, reason);
-			});
-			monitor.runListener(() => onLoaded?.(player, result.value));
-		} else if (!visit.left && !this.scheduler.isClosing()) {
-			monitor.runListener(() => onFailed(player, result.error));
-		}
-		for (const waiter of visit.waiters) waiter.open(result);
+		visit.result = undefined;
+		visit.cancel = this.open(UserId, { userIds, timeout }, (result) => {
+			visit.result = table.freeze(table.clone(result));
+			if (result.ok) {
+				const profile = result.value;
+				profile.session.onLeaving = onLeaving && ((reason) => onLeaving(player, profile, reason));
+				profile.onReleased((reason) => {
+					if (!visit.hasLeft && (reason === "handedOver" || reason === "lockLost")) onLost(player, reason);
+				});
+				monitor.runListener(() => onLoaded?.(player, profile));
+			} else if (!visit.hasLeft && !this.runtime.isClosing()) {
+				monitor.runListener(() => onFailed(player, result.error));
+			}
+			this.tell(visit, visit.result);
+		});
+	}
+
+	private tell(visit: Visit<T>, result: Result<LoadedProfile<T>>): void {
+		const { waiters } = visit;
+		visit.waiters = [];
+		for (const onLoad of waiters) onLoad(result);
 	}
 
 	private leave(player: Player): void {
 		const visit = this.visits.get(player);
-		if (visit === undefined) return;
-		visit.left = true;
-		const profile = this.get(player) as LoadedProfile<T> | undefined;
-		const { onLeaving } = this.options;
-		if (profile !== undefined && onLeaving !== undefined) {
-			const [problem] = protect("onLeaving callback", onLeaving, player, profile);
-			if (problem !== undefined) this.scheduler.monitor.warn("onLeaving", problem.reason);
-		}
-		// Deferred, so that the game's own PlayerRemoving handlers still find the profile active.
-		this.scheduler.platform.task.defer(() => {
-			profile?.holding.letGo("released");
-			// Until the player is out of the list, a caller of `waitFor` would start another load for them.
-			this.scheduler.platform.task.delay(FORGET_SECONDS, () => this.visits.delete(player));
-		});
+		if (visit === undefined || visit.hasLeft) return;
+		visit.hasLeft = true;
+		visit.cancel?.(NOT_HERE);
+		if (visit.result?.ok) visit.result.value.session.release("released", true);
+		this.tell(visit, fail(this.place, NOT_HERE));
+		// Until the player is out of the list, a caller of `waitFor` would start another load for them.
+		this.runtime.threads.delay(FORGET_SECONDS, () => this.visits.delete(player));
 	}
 }
 requireColon(Tracker, "players");

@@ -1,173 +1,155 @@
+import { t } from "@rbxts/t";
 import { fail, isProblem, Problem } from "../engine/problem";
-import { Result } from "../shared/result";
-import { METHODS } from "../scheduler/call";
-import { getJob } from "../stores/reads";
-import { copyValue } from "../validation/copy";
+import { checkThread } from "../scheduler/scheduler";
+import { Path } from "../shared/journalFormat";
+import { Failure, Result } from "../shared/result";
 import { requireColon } from "../validation/methods";
-import { isText } from "../validation/names";
+import { checkName, isText, Key } from "../validation/names";
 import { CALLBACK, checkArgument, checkOptions, demand, Rule, Rules, SECONDS } from "../validation/options";
-import { protect } from "../validation/protect";
-import { Walked } from "../validation/walk";
-import { Claim } from "./claim";
-import { ProfileRecord } from "../shared/profileFormat";
-import { Holding } from "./holding";
-import { readRecord } from "./record";
-import { seal, Shape } from "./shape";
-import { Change, Frozen, Profile, ReleaseReason, WaitOptions } from "./types";
+import { Frozen } from "./data/frozen";
+import { Gifts } from "./ledgers/gifts";
+import { captureMessage, Inbox } from "./ledgers/inbox";
+import { Leftovers } from "./ledgers/leftovers";
+import { Purchases } from "./ledgers/purchases";
+import { Received } from "./ledgers/received";
+import { ReleaseReason, Session } from "./session/session";
+import { Signals } from "./session/signals";
+import { DONE, OnResult } from "./session/waiters";
+import { Change, Profile, WaitOptions } from "./types";
+import { waitFor } from "./waitFor";
 
-/** Roblox presents an unresolved receipt again at every join and purchase, so none can stay hidden for this many. */
-const MAX_PURCHASES = 500;
 const MAX_PURCHASE_ID_BYTES = 100;
+/** Once a gift is paid for it is sure to arrive, so `give` waits only this long to see it do so. */
+const DELIVERY_SECONDS = 5;
 
 export const WAIT_RULES: Rules<WaitOptions> = { timeout: SECONDS };
 const PURCHASE_ID: Rule = {
 	check: (id) => isText(id) && id !== "" && id.size() <= MAX_PURCHASE_ID_BYTES,
 	accepts: `a string of 1 to ${MAX_PURCHASE_ID_BYTES} bytes`,
 };
+const PATH: Rule = { check: t.array(t.union(t.string, t.number)), accepts: "an array of names and positions" };
+const WHOLE: Path = [];
+const CANCELLED: Result<undefined> = table.freeze({ ok: true, value: undefined, cancelled: true as const });
 
-const INACTIVE: Problem = { kind: "released", reason: "this server no longer holds the profile, so nothing changed." };
-const NESTED: Problem = {
-	kind: "transformFailed",
-	reason: "the profile was changed from inside one of its own changes, which would undo it. Make them one after the other.",
-};
-const NOT_GRANTED: Problem = {
-	kind: "cancelled",
-	reason: "the grant returned nothing, so the purchase is not recorded.",
-};
-
+/** The game's handle on a session. It checks arguments, and turns callbacks into results. */
 export class LoadedProfile<T> implements Profile<T> {
-	public readonly holding: Holding;
-	private data: Frozen<T>;
-	private purchases: readonly string[];
-	/** Messages whose effect is in `data`. Every write drops them from the inbox along with storing it. */
-	private readonly consumed = new Set<string>();
-	private changing = false;
+	private readonly purchases: Purchases;
+	private readonly gifts: Gifts;
 
 	public constructor(
-		private readonly claim: Claim,
-		taken: ProfileRecord,
-		private readonly shape: Shape,
-		private readonly onMessage: Change<T, [unknown]> | undefined,
+		public readonly session: Session,
+		signals: Signals,
+		onMessage: Change<T, [unknown]> | undefined,
 	) {
-		this.data = (seal(taken.data) as Walked).value as Frozen<T>;
-		this.purchases = taken.purchases ?? [];
-		this.holding = new Holding(claim, taken, {
-			compose: (stored) => ({
-				...stored,
-				data: this.data as object,
-				purchases: this.purchases,
-				inbox: stored.inbox?.filter(({ id }) => !this.consumed.has(id)) ?? [],
-			}),
-			onStored: (record) => this.deliver(record),
-			checkMail: () => this.checkMail(),
-		});
-		this.deliver(taken);
+		this.purchases = new Purchases(session);
+		this.gifts = new Gifts(session, (lock) => signals.send("mail", lock.session, lock.server));
+		const inbox = new Inbox(session, onMessage);
+		session.ledgers.push(this.purchases, inbox, this.gifts, new Received(session), new Leftovers(session));
+		session.begin();
 	}
 
 	public get(): Frozen<T> {
-		return this.data;
+		return this.session.copy.state.data as Frozen<T>;
 	}
 
 	public isActive(): boolean {
-		return this.holding.reason === undefined;
+		return this.session.copy.isOpen;
 	}
 
 	public update(change: Change<T>): Result<Frozen<T>> {
-		const changed = checkArgument("the change", change, CALLBACK) ?? this.apply(change);
-		const { hub, address } = this.claim;
-		if (isProblem(changed)) return hub.scheduler.turnAway({ address, method: METHODS.update }, changed);
-		return { ok: true, value: this.data, cancelled: changed ? undefined : true };
+		const { copy } = this.session;
+		const changed = checkArgument("the change", change, CALLBACK) ?? copy.update(change);
+		if (isProblem(changed)) return this.refuse("a change to", changed);
+		return { ok: true, value: copy.state.data as Frozen<T>, cancelled: changed ? undefined : true };
+	}
+
+	public edit(first: unknown, second?: unknown): Result<Frozen<T>> {
+		const { copy } = this.session;
+		const edit = second ?? first;
+		const problem =
+			(second === undefined ? undefined : checkArgument("the path", first, PATH)) ??
+			checkArgument("the edit", edit, CALLBACK) ??
+			copy.edit(second === undefined ? WHOLE : (first as Path), edit as Callback);
+		return problem === undefined
+			? { ok: true, value: copy.state.data as Frozen<T> }
+			: this.refuse("a change to", problem);
 	}
 
 	public save(options?: WaitOptions): Result<undefined> {
-		return this.waiting(options, (timeout) => this.holding.save(timeout));
+		return this.wait("a save of", options, (timeout, onResult) => this.session.save(timeout, onResult));
 	}
 
 	public release(options?: WaitOptions): Result<undefined> {
-		return this.waiting(options, (timeout) => this.holding.release(timeout));
+		return this.wait("the release of", options, (timeout, onResult) => {
+			this.session.release("released");
+			this.session.awaitFinal(timeout, onResult);
+		});
 	}
 
 	public grant(purchaseId: string, change: Change<T>, options?: WaitOptions): Result<undefined> {
-		return this.waiting(options, (timeout) => this.grantWithin(purchaseId, change, timeout));
+		return this.wait("a grant to", options, (timeout, onResult) =>
+			this.grantWithin(purchaseId, change, timeout, onResult),
+		);
 	}
 
-	public grantWithin(purchaseId: string, change: Change<T>, timeout: number): Result<undefined> {
-		const { address } = this.claim;
+	public grantWithin(purchaseId: string, change: Change<T>, timeout: number, onResult: OnResult): void {
 		const problem =
-			checkArgument("the purchase ID", purchaseId, PURCHASE_ID) ?? checkArgument("the change", change, CALLBACK);
-		if (problem !== undefined) return fail(address, problem);
-		if (!this.purchases.includes(purchaseId)) {
-			const changed = this.apply(change);
-			if (changed !== true) return fail(address, changed === false ? NOT_GRANTED : changed);
-			const kept = this.purchases.filter((_, index) => index > this.purchases.size() - MAX_PURCHASES);
-			this.purchases = [...kept, purchaseId];
-			this.holding.markChanged();
-		}
-		// A known ID may be known only in memory.
-		return this.holding.save(timeout);
+			checkArgument("the purchase ID", purchaseId, PURCHASE_ID) ??
+			checkArgument("the change", change, CALLBACK) ??
+			this.purchases.grant(purchaseId, change);
+		// It saves even for an ID that it knows, which it may know only in memory.
+		if (problem === undefined) this.session.save(timeout, onResult);
+		else onResult(fail(this.session.address, problem));
+	}
+
+	public give(key: Key, message: unknown, pay: Change<T>, options?: WaitOptions): Result<undefined> {
+		const { session } = this;
+		const { platform, threads } = session.runtime;
+		return this.wait("a gift from", options, (timeout, onResult) => {
+			const deadline = platform.clock() + timeout;
+			const receiver = checkName("key", key);
+			if (isProblem(receiver)) return onResult(fail(session.address, receiver));
+			const body = checkArgument("the change", pay, CALLBACK) ?? captureMessage(platform, message);
+			const paid = isProblem(body) ? body : this.gifts.give(receiver, body.value, pay, () => onResult(DONE));
+			if (paid !== true) return onResult(paid === false ? CANCELLED : fail(session.address, paid));
+			session.store(timeout, (stored) => {
+				if (!stored.ok || session.runtime.isClosing()) return onResult(stored);
+				threads.delay(math.min(DELIVERY_SECONDS, deadline - platform.clock()), () => onResult(DONE));
+			});
+		});
 	}
 
 	public onReleased(callback: (reason: ReleaseReason) => void): () => void {
 		demand("onReleased", checkArgument("the callback", callback, CALLBACK));
-		const { reason, released } = this.holding;
-		if (reason === undefined) return released.add(callback);
-		this.claim.hub.scheduler.monitor.runListener(() => callback(reason));
-		return () => {};
+		return this.session.released.add(callback);
 	}
 
-	private waiting(options: WaitOptions | undefined, work: (timeout: number) => Result<undefined>): Result<undefined> {
-		const { scheduler } = this.claim.hub;
-		const problem = checkOptions(options, WAIT_RULES) ?? scheduler.checkThread();
-		return problem === undefined ? work(options?.timeout ?? scheduler.timeout) : fail(this.claim.address, problem);
+	public onEnded(callback: (result: Result<undefined>) => void): () => void {
+		demand("onEnded", checkArgument("the callback", callback, CALLBACK));
+		return this.session.ended.add(callback);
 	}
 
-	/** Returns whether the change gave data, as opposed to cancelling. */
-	private apply<A extends unknown[]>(change: Change<T, A>, ...args: A): boolean | Problem {
-		if (this.changing) return NESTED;
-		if (!this.isActive()) return INACTIVE;
-		this.changing = true;
-		const [problem, returned] = protect("change", change as Callback, this.data, ...args);
-		this.changing = false;
-		if (problem !== undefined) return problem;
-		if (!this.isActive()) return INACTIVE;
-		if (returned === undefined || returned === this.data) return returned !== undefined;
-		const sealed = this.shape.admit(returned);
-		if (isProblem(sealed)) return sealed;
-		this.data = sealed.value as Frozen<T>;
-		this.holding.markChanged();
-		return true;
+	/** Counts a failure, tells the listeners and warns, unless the session has done so. */
+	public report(what: string, result: Result<undefined>): Result<undefined> {
+		const { runtime, address, final } = this.session;
+		if (!result.ok && result !== final) runtime.monitor.failed(address, result.error, what);
+		return result;
 	}
 
-	private deliver({ inbox, lock }: ProfileRecord): void {
-		if (this.onMessage === undefined || lock?.session !== this.claim.session) return;
-		for (const { id, body } of inbox ?? []) {
-			if (this.consumed.has(id) || !this.isActive()) continue;
-			const changed = this.apply(this.onMessage, copyValue(body));
-			if (changed === true) {
-				this.consumed.add(id);
-				this.holding.markChanged();
-			} else if (changed !== false) {
-				const { monitor } = this.claim.hub.scheduler;
-				monitor.callFailed(this.claim.address, fail(this.claim.address, changed).error, false);
-				monitor.warn(
-					"onMessage",
-					`onMessage failed (${changed.kind}), so the message stays. onEvent has the error.`,
-				);
-			}
-		}
+	private refuse(what: string, problem: Problem): Failure {
+		return this.report(what, fail(this.session.address, problem)) as Failure;
 	}
 
-	private checkMail(): void {
-		const { scheduler } = this.claim.hub;
-		if (this.onMessage === undefined) return;
-		scheduler.platform.task.spawn(() => {
-			const result = scheduler.run(
-				getJob(this.claim.address, ({ value }) => ({ answer: value })),
-				{ priority: "low" },
-			);
-			const record = result.ok ? readRecord(result.value) : undefined;
-			if (record !== undefined && !isProblem(record)) this.deliver(record);
-		});
+	private wait(
+		what: string,
+		options: WaitOptions | undefined,
+		start: (timeout: number, onResult: OnResult) => void,
+	): Result<undefined> {
+		const { runtime } = this.session;
+		const problem = checkOptions(options, WAIT_RULES) ?? checkThread();
+		if (problem !== undefined) return this.refuse(what, problem);
+		const timeout = options?.timeout ?? runtime.scheduler.timeout;
+		return waitFor(runtime, (onResult) => start(timeout, (result) => onResult(this.report(what, result))));
 	}
 }
 requireColon(LoadedProfile, "profile");

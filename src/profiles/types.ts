@@ -1,47 +1,44 @@
 import { Result, StoreError } from "../shared/result";
 import { CallOptions } from "../scheduler/call";
 import { Listing } from "../stores/listing";
-import { ListVersionsOptions, VersionInfo } from "../stores/listings";
+import { ListVersionsOptions, VersionInfo } from "../stores/listSources";
 import { Key } from "../validation/names";
 import { Schema } from "../validation/schema";
-
-/** A value whose tables are all frozen. */
-export type Frozen<T> = T extends buffer
-	? T
-	: T extends ReadonlyMap<infer K, infer V>
-		? ReadonlyMap<K, Frozen<V>>
-		: T extends ReadonlySet<infer V>
-			? ReadonlySet<V>
-			: T extends ReadonlyArray<infer V>
-				? ReadonlyArray<Frozen<V>>
-				: T extends object
-					? { readonly [K in keyof T]: Frozen<T[K]> }
-					: T;
+import { Frozen } from "./data/frozen";
+import { Migration } from "./data/shape";
+import { ImportOptions } from "./import/importer";
+import { ReleaseReason } from "./session/session";
 
 /** Gives new data from frozen data, or undefined to leave it. It must not yield. */
 export type Change<T, A extends unknown[] = []> = (data: Frozen<T>, ...args: A) => Frozen<T> | undefined;
 
-/** Takes data from one version to the next. It may change `data` in place, and must return the result. */
-export type Migration = (data: never) => object;
+/** The names and positions that lead to a table within `T`, at most six deep. Positions count from 1. */
+export type PathIn<T, Depth extends unknown[] = []> = Depth extends [
+	unknown,
+	unknown,
+	unknown,
+	unknown,
+	unknown,
+	unknown,
+]
+	? never
+	: { [K in keyof Children<T>]-?: PathsThrough<K, NonNullable<Children<T>[K]>, Depth> }[keyof Children<T>];
 
-/** Why a profile stopped being active. Only `lockLost` can mean that changes were not saved. */
-export type ReleaseReason = "released" | "handedOver" | "shutdown" | "lockLost";
+type PathsThrough<K, Child, Depth extends unknown[]> = Child extends string | number | boolean | buffer
+	? never
+	: readonly [K] | readonly [K, ...PathIn<Child, [...Depth, unknown]>];
 
-/** Where a player's data was kept before. It is read on the player's first load, and never written. */
-export interface ImportOptions {
-	/** What wrote it. `"plain"` is a value stored with no library. */
-	readonly library: "ProfileStore" | "ProfileService" | "Lapis" | "DocumentService" | "plain";
-	/** The old store's name. */
-	readonly store: string;
-	/** The old store's scope. Default `"global"`. */
-	readonly scope?: string;
-	/** The old key for a profile's key, such as `Player_${key}`. Default: the same key. */
-	readonly key?: (key: string) => string;
-	/** Reshapes the old data before the migrations. Without it, ProfileStore's meta tags go to `data.MetaTags`. */
-	readonly convert?: (data: never, metaTags: object | undefined) => object;
-	/** How many of `migrations` the old data has had. Default: the count that Lapis or DocumentService kept, or 0. */
-	readonly dataVersion?: number;
-}
+type Children<T> =
+	T extends ReadonlyArray<infer V>
+		? Record<number, V>
+		: T extends ReadonlyMap<string, infer V>
+			? Record<string, V>
+			: T;
+
+/** What is at the end of a path. */
+export type ValueAt<T, P> = P extends readonly [infer K, ...infer Rest]
+	? ValueAt<NonNullable<Children<T>[K & keyof Children<T>]>, Rest>
+	: T;
 
 /** Options of `getProfiles`. */
 export interface ProfilesOptions<T> {
@@ -51,9 +48,9 @@ export interface ProfilesOptions<T> {
 	readonly schema?: Schema<T>;
 	/** In order. Only ever add to the end: a profile records how many it has had. */
 	readonly migrations?: readonly Migration[];
-	/** Applies a message from `send`. Undefined leaves the message in the inbox. */
+	/** Applies a message from `send` or `give`. Undefined keeps it in the inbox; unchanged data discards it. */
 	readonly onMessage?: NoInfer<Change<T, [message: unknown]>>;
-	/** The least time between autosaves, 1 to 600. Default 15. */
+	/** The most seconds of play that a crash may cost, 1 to 600. Default `max(2, 15 / players)`. */
 	readonly autosaveSeconds?: number;
 	/** Default `"global"`. */
 	readonly scope?: string;
@@ -77,7 +74,7 @@ export interface LoadOptions extends WaitOptions {
 
 /** Options of `view`. */
 export interface ViewOptions extends CallOptions {
-	/** A version from `listVersions`. Default: the latest save. */
+	/** A version from `listVersions`. Default: the latest that is stored. */
 	readonly version?: string;
 }
 
@@ -87,16 +84,24 @@ export interface Profile<T> {
 	get(): Frozen<T>;
 	/** Changes the data in memory, and checks it now. It never yields. A refused change leaves the data as it was. */
 	update(change: Change<T>): Result<Frozen<T>>;
+	/** The same, on an ordinary mutable copy of the data. What `edit` returns is ignored. */
+	edit(edit: (data: T) => unknown): Result<Frozen<T>>;
+	/** The same, for the one table that `path` leads to. */
+	edit<const P extends PathIn<T>>(path: P, edit: (part: ValueAt<T, P>) => unknown): Result<Frozen<T>>;
+	/** Makes the change `pay`, and delivers `message` to `key` through `onMessage`: both once, or neither. It yields. */
+	give(key: Key, message: unknown, pay: Change<T>, options?: WaitOptions): Result<undefined>;
 	/** Yields until every change so far is stored. Saving goes on after a timeout, which is therefore `unknown`. */
 	save(options?: WaitOptions): Result<undefined>;
 	/** Makes a change once for each purchase ID, and yields until it is stored. Only `ok` means granted. */
 	grant(purchaseId: string, change: Change<T>, options?: WaitOptions): Result<undefined>;
 	/** Saves, unlocks, and yields until that is done. It goes on after a timeout, for as long as the server lives. */
 	release(options?: WaitOptions): Result<undefined>;
-	/** Whether changes are accepted. It can lag a takeover, so await `save` before giving anything to another player. */
+	/** Whether changes are accepted. It can lag a takeover, so pass things to other players with `trade` or `give`. */
 	isActive(): boolean;
 	/** Calls back once, when the profile is no longer active. Returns a function that disconnects it. */
 	onReleased(callback: (reason: ReleaseReason) => void): () => void;
+	/** Calls back once, with what became of the final save. Returns a function that disconnects it. */
+	onEnded(callback: (result: Result<undefined>) => void): () => void;
 }
 
 /** Options of `trackPlayers`. */
@@ -107,8 +112,8 @@ export interface TrackOptions<T> {
 	readonly onFailed?: (player: Player, failure: StoreError) => void;
 	/** Another server has the profile, and the player is still here. Default: kick. */
 	readonly onLost?: (player: Player, reason: ReleaseReason) => void;
-	/** The player is leaving: the last moment for a change. It must not yield. */
-	readonly onLeaving?: (player: Player, profile: Profile<T>) => void;
+	/** Runs once before the final save, whatever ends the session. It may change the profile, and yield for 10 s. */
+	readonly onLeaving?: (player: Player, profile: Profile<T>, reason: ReleaseReason) => void;
 	/** Seconds that a load may take. Default 60, or the `timeout` given to `start`. */
 	readonly timeout?: number;
 }
@@ -125,8 +130,10 @@ export interface ReceiptHandlers {
 export interface PlayerProfiles<T> {
 	/** The player's profile, if it is loaded and active. */
 	get(player: Player): Profile<T> | undefined;
-	/** Yields until the player's load has ended. */
+	/** Yields until the player's load has ended. It fails as `released` if the profile is no longer active. */
 	waitFor(player: Player): Result<Profile<T>>;
+	/** Loads the profile again after a release or a failed load, as when a teleport fails. It yields. */
+	reload(player: Player): Result<Profile<T>>;
 	/** Receipt handlers that apply `grant` once for each purchase. If it gives undefined, Roblox asks again later. */
 	receipts(grant: Change<T, [receipt: ReceiptInfo]>): ReceiptHandlers;
 }
@@ -145,8 +152,15 @@ export interface Profiles<T> {
 	resolve(failure: StoreError, options?: CallOptions): Result<undefined>;
 	/** The kept versions of a profile. It does not yield: its pages do. */
 	listVersions(key: Key, options?: ListVersionsOptions): Listing<VersionInfo>;
-	/** Takes the profile and puts back an earlier version's data. The purchases and the inbox stay as they are now. */
+	/** Takes the profile and puts back an earlier version's data. The purchases, the inbox and the gifts stay as they are now. */
 	restore(key: Key, version: string, options?: WaitOptions): Result<undefined>;
 	/** Takes the profile and deletes it. */
 	erase(key: Key, options?: WaitOptions): Result<undefined>;
 }
+
+/** Changes two or more profiles that this server holds. Every one of them stores its side, or none does. It yields. */
+export type Trade = <T extends unknown[]>(
+	profiles: readonly [...{ [K in keyof T]: Profile<T[K]> }],
+	exchange: (...data: T) => unknown,
+	options?: WaitOptions,
+) => Result<undefined>;

@@ -1,18 +1,25 @@
 import { Engine } from "../engine/engine";
 import { ThrottleCause } from "../engine/errorTable";
-import { RateLimit, requestsPerMinute, RequestType, SERVER_LIMITS } from "../shared/limits";
+import {
+	ENGINE_TIMEOUT_SECONDS,
+	MAX_RATE_LIMIT,
+	RateLimit,
+	requestsPerMinute,
+	RequestType,
+	SERVER_LIMITS,
+} from "../shared/limits";
 import { Platform } from "../engine/platform";
 
 const PAUSE_SECONDS = 1;
 const CLOSING_PAUSE_SECONDS = 0.25;
+/** When a whole fleet closes, what can wait leaves the experience's last budget to what cannot. */
+const CLOSING_LOW_PAUSE_SECONDS = 3;
 /** Requests in flight gained for each round trip that succeeds. */
 const WIDENING = 0.25;
 /** A window this wide no longer holds anything back. */
 const OPEN_WINDOW = 32;
 /** Experience limits are counted by the minute, so an older throttle says nothing about now. */
 const THROTTLE_MEMORY_SECONDS = 60;
-/** The longest that the engine is known to wait for a reply. */
-const ENGINE_TIMEOUT_SECONDS = 120;
 /** An outage abandons hundreds of calls, and a unit for each would stall the recovery. */
 const MAX_LATE_CHARGES = 5;
 
@@ -72,14 +79,21 @@ export class Budget {
 		return this.platform.clock() - this.abandonedAt < ENGINE_TIMEOUT_SECONDS ? this.abandoned : 0;
 	}
 
+	/** For a closing server that is short: the per-player budget leaves with the players, just when their saves need it. */
+	public raiseLimit(): void {
+		this.limit = MAX_RATE_LIMIT;
+		this.engine.setRateLimit(this.requestType, this.limit);
+	}
+
 	public take(units: number): void {
 		this.reserved += units;
 		this.owed += units;
 	}
 
 	/** Whether earlier throttles allow another request. A closing server has no time to widen slowly. */
-	public isOpen(closing: boolean): boolean {
+	public isOpen(closing: boolean, isLow: boolean): boolean {
 		const now = this.platform.clock();
+		if (closing && isLow && now - this.throttledAt < CLOSING_LOW_PAUSE_SECONDS) return false;
 		if (now - this.throttledAt > THROTTLE_MEMORY_SECONDS) this.window = math.huge;
 		return now >= this.pausedUntil && (closing || this.reserved + 1 <= this.window);
 	}

@@ -1,13 +1,15 @@
 import { Address } from "../engine/address";
-import { Latch } from "../engine/latch";
-import { Result } from "../shared/result";
-import type { Lane } from "./lane";
+import { Timer } from "../engine/threads";
+import { Result, StoreError } from "../shared/result";
 
 /** Decides which waiting call gets scarce budget first. It never reorders the calls of one key. */
 export type Priority = "high" | "normal" | "low";
 
-/** Most urgent first. */
 export const PRIORITIES: readonly Priority[] = ["high", "normal", "low"];
+
+/** Lower goes sooner. `first` is the module's own, for the one write that saves every player at once. */
+export const RANKS = { first: 0, high: 1, normal: 2, low: 3 };
+export const RANK_COUNT = 4;
 
 /** The engine's four queues. */
 export type QueueName = "get" | "set" | "orderedGet" | "orderedSet";
@@ -36,38 +38,37 @@ export const METHODS = {
 	inspect: { writes: false },
 } satisfies Record<string, Method>;
 
-export interface Job {
-	readonly address: Address;
-	readonly method: Method;
-	/**
-	 * Makes one attempt for the call at the front of its lane. The lane calls it again until the call is answered,
-	 * and that is the only retry loop there is.
-	 */
-	readonly serve: (lane: Lane, call: Call) => void;
+/** One call, from its place in a queue to its answer. Each kind of call extends this with the way to serve it. */
+export class Call {
 	/** What keeps calls in order when they are not about one key. */
-	readonly laneId?: string;
-	/** Lets in a call that must not be dropped. Whoever sets this bounds the number of such calls. */
-	readonly ignoresQueueLimit?: boolean;
-	/** Set when the call is about an earlier write that is in doubt, so that no failure of it says `notApplied`. */
-	readonly doubt?: object;
-}
-
-export interface Call<J extends Job = Job> {
-	readonly job: J;
-	readonly lane: Lane;
-	readonly queue: QueueName;
-	readonly answer: Latch<Result<unknown>>;
-	readonly madeAt: number;
-	readonly deadline: number;
-	/** An index into `PRIORITIES`. */
-	rank: number;
+	public laneId?: string;
+	/** Set on the module's own calls. A full queue lets them in, and whoever makes them reports their failures. */
+	public isInternal?: boolean;
+	/** Lowers the ceiling of the backoff while this call is in front. */
+	public maxBackoff?: number;
+	public madeAt = 0;
+	public deadline = math.huge;
+	public rank = RANKS.normal;
 	/** Whether it takes up a place in its queue, as it does except while it is the request in flight. */
-	queued: boolean;
-	timer?: thread;
-	/** Present while a write of this call may have landed or still may. It holds what could settle the matter. */
-	doubt?: object;
+	public isQueued = false;
+	public timer?: Timer;
+	public result?: Result<unknown>;
+	public onAnswer?: (result: Result<unknown>) => void;
+
+	public constructor(
+		public readonly address: Address,
+		public readonly method: Method,
+	) {}
+
+	/** Whether a failure now would have to say `unknown`. */
+	public isInDoubt(): boolean {
+		return false;
+	}
+
+	/** Runs before anyone else hears of the failure. */
+	public onFailure(_failure: StoreError): void {}
 }
 
 export function isAnswered(call: Call): boolean {
-	return call.answer.value !== undefined;
+	return call.result !== undefined;
 }

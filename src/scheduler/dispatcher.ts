@@ -1,8 +1,9 @@
 import { Engine } from "../engine/engine";
 import { ENGINE_QUEUE_LIMIT, REQUEST_TYPES, RequestType } from "../shared/limits";
 import { Platform } from "../engine/platform";
+import { Threads, Timer } from "../engine/threads";
 import { Budget } from "./budget";
-import { PRIORITIES } from "./call";
+import { RANK_COUNT, RANKS } from "./call";
 import { Fifo } from "./fifo";
 
 /** `lastChance` is the end of a shutdown, when a write that waits for budget would never be sent. */
@@ -64,10 +65,11 @@ export class Dispatcher {
 	private readonly busy: Line[] = [];
 	private turns = 0;
 	private pumping = false;
-	private pollTimer?: thread;
+	private pollTimer?: Timer;
 
 	public constructor(
-		private readonly platform: Platform,
+		platform: Platform,
+		private readonly threads: Threads,
 		engine: Engine,
 	) {
 		for (const requestType of REQUEST_TYPES) this.budgets[requestType] = new Budget(platform, engine, requestType);
@@ -77,11 +79,15 @@ export class Dispatcher {
 				budget: this.budgets[requestType],
 				reads: readType && this.budgets[readType],
 				writes: isWrite(requestType),
-				byRank: PRIORITIES.map(() => new Fifo()),
+				byRank: table.create(RANK_COUNT, 0).map(() => new Fifo()),
 				waiting: 0,
 				turn: 0,
 			};
 		}
+	}
+
+	public isClosing(): boolean {
+		return this.phase !== "open";
 	}
 
 	/** The ticket may be granted before this returns. */
@@ -137,11 +143,11 @@ export class Dispatcher {
 		this.pumping = false;
 
 		if (this.busy.isEmpty()) {
-			if (this.pollTimer !== undefined) this.platform.task.cancel(this.pollTimer);
+			this.threads.cancel(this.pollTimer);
 			this.pollTimer = undefined;
 			return;
 		}
-		this.pollTimer ??= this.platform.task.delay(POLL_SECONDS, () => {
+		this.pollTimer ??= this.threads.delay(POLL_SECONDS, () => {
 			this.pollTimer = undefined;
 			this.pump();
 		});
@@ -154,7 +160,7 @@ export class Dispatcher {
 	}
 
 	private grantNext(): boolean {
-		const closing = this.phase !== "open";
+		const closing = this.isClosing();
 		if (this.busy.size() > 1) {
 			this.busy.sort((a, b) => {
 				if (closing && a.writes !== b.writes) return a.writes;
@@ -166,16 +172,20 @@ export class Dispatcher {
 		const claimed = new Set<Budget>();
 		for (const line of this.busy) {
 			const { budget, reads } = line;
-			if (claimed.has(budget) || !budget.isOpen(closing) || reads?.isOpen(closing) === false) continue;
+			const isLow = frontOf(line).rank === RANKS.low;
+			if (claimed.has(budget) || !budget.isOpen(closing, isLow) || reads?.isOpen(closing, isLow) === false)
+				continue;
 			const forced = this.phase === "lastChance" && line.writes && budget.reserved < ENGINE_QUEUE_LIMIT / 2;
 			const spare = forced ? 1 : budget.spare();
-			if (spare < (forced || reads === undefined ? 1 : UNITS_PER_UPDATE)) continue;
-			if (!forced && reads !== undefined && reads.spare() < UNITS_PER_UPDATE) {
-				claimed.add(reads);
-				continue;
+			const isShort = spare < (forced || reads === undefined ? 1 : UNITS_PER_UPDATE);
+			const lacksReads = !forced && reads !== undefined && reads.spare() < UNITS_PER_UPDATE;
+			if (!isShort && !lacksReads) {
+				this.grant(line, spare);
+				return true;
 			}
-			this.grant(line, spare);
-			return true;
+			if (!isShort) claimed.add(reads!);
+			if (closing && isShort) budget.raiseLimit();
+			if (closing && lacksReads) reads.raiseLimit();
 		}
 		return false;
 	}

@@ -1,4 +1,4 @@
-import { Tasks } from "../engine/platform";
+import { Threads, Timer } from "../engine/threads";
 import { Monitor } from "./monitor";
 
 /** With these, nine failures in a row are degraded, and a steady fifth of requests failing is not. */
@@ -19,10 +19,10 @@ export class Health {
 	public degraded = false;
 	private readonly reads: Gauge = { failureRate: 0, successesInARow: 0, failing: false };
 	private readonly writes = table.clone(this.reads);
-	private readonly quietTimers = new Map<Gauge, thread>();
+	private readonly quietTimers = new Map<Gauge, Timer>();
 
 	public constructor(
-		private readonly tasks: Tasks,
+		private readonly threads: Threads,
 		private readonly monitor: Monitor,
 	) {}
 
@@ -38,13 +38,12 @@ export class Health {
 	}
 
 	private set(gauge: Gauge, failing: boolean): void {
-		const timer = this.quietTimers.get(gauge);
-		if (timer !== undefined && timer !== coroutine.running()) this.tasks.cancel(timer);
+		this.threads.cancel(this.quietTimers.get(gauge));
 		this.quietTimers.delete(gauge);
 		gauge.failing = failing;
 		if (failing) {
 			const recover = () => this.set(gauge, false);
-			this.quietTimers.set(gauge, this.tasks.delay(QUIET_SECONDS_TO_RECOVER, recover));
+			this.quietTimers.set(gauge, this.threads.delay(QUIET_SECONDS_TO_RECOVER, recover));
 		} else {
 			gauge.failureRate = 0;
 		}

@@ -1,23 +1,44 @@
 import { Address } from "../engine/address";
 import { NO_REPLY, Reply } from "../engine/engine";
-import { Latch } from "../engine/latch";
+import { asProblem, EngineError } from "../engine/parseError";
+import { Platform } from "../engine/platform";
+import { describeThrown, fail, Problem } from "../engine/problem";
+import { Threads, Timer } from "../engine/threads";
 import { RequestType } from "../shared/limits";
-import { EngineError } from "../engine/parseError";
-import { describeThrown, Problem } from "../engine/problem";
-import { Call, isAnswered, PRIORITIES } from "./call";
-import { isWrite, Ticket } from "./dispatcher";
+import { Result } from "../shared/result";
+import { Backoff } from "./backoff";
+import { Call, isAnswered, RANK_COUNT } from "./call";
+import { Dispatcher, isWrite, Ticket } from "./dispatcher";
 import { Fifo } from "./fifo";
-import { KeyHistory } from "./keyHistory";
-import type { Scheduler } from "./scheduler";
+import { Monitor } from "./monitor";
+import { Queues } from "./queues";
+import { Request, Requests } from "./requests";
 
-const FIRST_BACKOFF_SECONDS = 0.25;
-const MAX_BACKOFF_SECONDS = 5;
-const CLOSING_BACKOFF_SECONDS = 0.25;
 /** A throttled key or store is not going to be better in a quarter of a second. */
 const THROTTLE_BACKOFF_FACTOR = 4;
 const FINISHING_SECONDS = 2;
 const PATIENCE_SECONDS = 10;
 const CLOSING_PATIENCE_SECONDS = 5;
+
+export interface LaneCall extends Call {
+	/**
+	 * Takes the call at the front of its lane one step further, without yielding. The lane runs it again and again
+	 * until the call is answered, and that is the only retry loop there is.
+	 */
+	serve(lane: Lane): void;
+}
+
+/** What the lanes of one server share. */
+export interface LaneParts {
+	readonly platform: Platform;
+	readonly threads: Threads;
+	readonly monitor: Monitor;
+	readonly dispatcher: Dispatcher;
+	readonly queues: Queues;
+	readonly requests: Requests;
+	/** The lanes that have calls, by ID. */
+	readonly lanes: Map<string, Lane>;
+}
 
 export interface Needs {
 	/** No request before this time, and why. */
@@ -33,11 +54,14 @@ const NO_NEEDS: Needs = {};
  * In a line that is longer than the timeout, the call in front is always about to expire. Sending those would spend
  * the whole budget on answers that come too late, and make writes `unknown` that could have been `notApplied`.
  */
-function canFinish({ deadline, madeAt, doubt }: Call, now: number): boolean {
-	return doubt !== undefined || deadline - now >= math.min(FINISHING_SECONDS, (deadline - madeAt) / 4);
+function canFinish(call: Call, now: number): boolean {
+	return call.isInDoubt() || call.deadline - now >= math.min(FINISHING_SECONDS, (call.deadline - call.madeAt) / 4);
 }
 
-/** The calls of one key, and the thread that serves them in order. It exists only while there are some. */
+/**
+ * The calls of one key, served in order. It exists only while there are some. It has no thread that a destroyed
+ * script could take with it: timers, replies and budget move it along.
+ */
 export class Lane {
 	/** The latest engine error, and what the lane last waited for: a timeout tells the caller both. */
 	public trouble?: EngineError;
@@ -45,40 +69,49 @@ export class Lane {
 	/** How many of its requests have failed, and when the latest was sent. */
 	public failures = 0;
 	public sentAt = 0;
-	private readonly calls = new Fifo<Call>();
-	private readonly countByRank = PRIORITIES.map(() => 0);
+	private readonly calls = new Fifo<LaneCall>();
+	/** The lane has the best rank of its calls, or a low one would hold up a high one. */
+	private readonly countByRank = table.create(RANK_COUNT, 0);
+	private readonly backoff: Backoff;
 	private ticket?: Ticket;
 	private stoodInLine = false;
-	private alarm?: Latch<true>;
-	private knownHistory?: KeyHistory;
-	private setbacks = 0;
 	private hangs = 0;
-	private setbackAt = -math.huge;
-	private backoff = 0;
+	private isServing = false;
+	/** `blocked` ends with any `wake`. `busy` ends only with the reply, or the frame, that the lane waits for. */
+	private state: "free" | "blocked" | "busy" = "free";
+	private alarm?: Timer;
 
 	public constructor(
-		public readonly scheduler: Scheduler,
+		private readonly parts: LaneParts,
 		public readonly id: string,
 		public readonly address: Address,
-	) {}
+	) {
+		this.backoff = new Backoff(parts.platform);
+	}
 
-	public add(call: Call): void {
+	public add(call: LaneCall): void {
+		const front = this.front();
 		this.calls.push(call);
-		this.count(call.rank, 1);
+		this.countByRank[call.rank] += 1;
+		if (front === undefined || call.rank < front.rank) this.wake();
 	}
 
-	/** Tracks the priorities that wait here: the lane has the highest, or a low call would hold up a high one. */
-	public count(rank: number, change: number): void {
-		this.countByRank[rank] += change;
+	/** Changes the rank of a call that is waiting. */
+	public rerank(call: Call, rank: number): void {
+		if (isAnswered(call) || rank === call.rank) return;
+		this.countByRank[call.rank] -= 1;
+		this.countByRank[rank] += 1;
+		call.rank = rank;
+		this.wake();
 	}
 
-	public front(): Call | undefined {
+	public front(): LaneCall | undefined {
 		return this.calls.front(isAnswered);
 	}
 
 	/** The unanswered calls in front, up to the first that `belongs` turns down. */
-	public leading(belongs: (call: Call) => boolean): Call[] {
-		const calls: Call[] = [];
+	public leading(belongs: (call: LaneCall) => boolean): LaneCall[] {
+		const calls: LaneCall[] = [];
 		for (let offset = 0; ; offset++) {
 			const call = this.calls.at(offset);
 			if (call === undefined) return calls;
@@ -88,68 +121,54 @@ export class Lane {
 		}
 	}
 
-	public history(): KeyHistory {
-		this.knownHistory = this.scheduler.histories.touch(this.id, this.address, this.knownHistory);
-		return this.knownHistory;
-	}
-
 	public now(): number {
-		return this.scheduler.platform.clock();
+		return this.parts.platform.clock();
 	}
 
-	/** Serves calls until there are none. */
-	public run(): void {
-		for (let call = this.front(); call !== undefined; call = this.front()) {
-			const [ok, thrown] = pcall(call.job.serve, this, call);
-			if (ok) continue;
-			// Such as an engine reply of the wrong shape. The key's other calls must not wait behind it for ever.
-			const cause = describeThrown(thrown);
-			this.scheduler.refuse(call, { kind: "unavailable", cause, reason: `the request broke down: ${cause}` });
-		}
-		this.scheduler.retire(this);
-		this.dropTicket();
+	public isWaitingForReply(): boolean {
+		return this.state === "busy";
 	}
 
-	/** Makes the serving thread look again at whatever it waits for. */
+	/** Serves calls until one has to wait, or there are none. */
 	public wake(): void {
-		this.alarm?.open(true);
-	}
-
-	/** Lets a frame pass. */
-	public breathe(): void {
-		this.scheduler.platform.task.wait();
+		if (this.state === "busy") return;
+		this.state = "free";
+		this.parts.threads.cancel(this.alarm);
+		if (this.isServing) return;
+		for (let call = this.front(); this.state === "free"; call = this.front()) {
+			if (call === undefined) return this.retire();
+			this.guard(call, () => call!.serve(this));
+		}
 	}
 
 	/**
-	 * Yields until a request may be sent, and returns the units granted. It returns nothing if `call` was answered
-	 * first; the next call then inherits the place in line.
+	 * The units granted, if a request may be sent now. If not, `serve` must return, and runs again when that may have
+	 * changed. Should the call be answered first, the next one inherits its place in line.
 	 */
 	public ready(call: Call, requestType: RequestType, needs = NO_NEEDS): number | undefined {
 		while (!isAnswered(call)) {
 			const wait = this.blockedUntil(needs) - this.now();
-			if (wait > 0) {
-				this.dropTicket();
-				if (!isAnswered(call)) this.sleep(wait);
-				continue;
-			}
 			const rank = this.countByRank.findIndex((count) => count > 0);
-			const ticket = this.ticket;
-			if (ticket?.requestType !== requestType || (ticket.state === "waiting" && ticket.rank > rank)) {
+			const { ticket } = this;
+			if (wait > 0 && ticket === undefined) {
+				this.alarm = this.parts.threads.delay(wait, () => this.wake());
+				this.state = "blocked";
+				return undefined;
+			} else if (ticket === undefined) {
+				const onGrant = () => this.wake();
+				this.ticket = { requestType, rank, units: needs.units ?? 1, state: "waiting", onGrant };
+				this.parts.dispatcher.enter(this.ticket);
+			} else if (wait > 0 || ticket.requestType !== requestType) {
 				this.dropTicket();
-				this.ticket = {
-					requestType,
-					rank,
-					units: needs.units ?? 1,
-					state: "waiting",
-					onGrant: () => this.wake(),
-				};
-				this.scheduler.dispatcher.enter(this.ticket);
+			} else if (ticket.state === "waiting" && ticket.rank > rank) {
+				this.dropTicket();
 			} else if (ticket.state === "waiting") {
 				this.waitingFor = `the ${requestType} budget`;
-				this.sleep();
 				this.stoodInLine = true;
+				this.state = "blocked";
+				return undefined;
 			} else if (this.stoodInLine && !canFinish(call, this.now())) {
-				this.scheduler.expire(call);
+				this.expire(call);
 			} else {
 				return ticket.units;
 			}
@@ -158,80 +177,125 @@ export class Lane {
 	}
 
 	/** Spends the permit that `ready` got. After an error the next `ready` backs off. */
-	public send<T>(call: Call, perform: () => T): Reply<T> {
-		const { scheduler } = this;
+	public send<T>(call: Call, { perform, onReply, onLateReply }: Request<T>): void {
+		const { dispatcher, queues, requests } = this.parts;
 		const { requestType } = this.ticket!;
 		// If Roblox is slow rather than silent, a fixed patience would never see an answer.
-		const patience = scheduler.isClosing() ? CLOSING_PATIENCE_SECONDS : PATIENCE_SECONDS * (this.hangs < 3 ? 1 : 2);
-		const sentAt = this.now();
-		this.sentAt = sentAt;
+		const patience = dispatcher.isClosing()
+			? CLOSING_PATIENCE_SECONDS
+			: PATIENCE_SECONDS * (this.hangs < 3 ? 1 : 2);
+		this.sentAt = this.now();
 		this.waitingFor = "Roblox";
-		scheduler.monitor.counters.requests += 1;
-		scheduler.setQueued(call, false);
-		const reply = scheduler.engine.invoke(perform, patience);
-		scheduler.setQueued(call, !isAnswered(call));
+		this.state = "busy";
+		queues.setQueued(call, false);
+		const receive = (reply: Reply<T>) => {
+			queues.setQueued(call, !isAnswered(call));
+			this.noteReply(call, requestType, reply);
+			this.dropTicket();
+			this.resume(call, () => onReply(reply));
+		};
+		requests.send(this.address, requestType, patience, { perform, onReply: receive, onLateReply });
+	}
 
-		if (reply.ok) {
-			scheduler.requestSucceeded(requestType);
-			if (this.now() - sentAt < PATIENCE_SECONDS) this.hangs = 0;
-			// A read that only checks on a write says nothing about whether writes work again.
-			if (isWrite(requestType) === call.job.method.writes) this.trouble = undefined;
-		} else {
-			const { error: failure } = reply;
-			this.trouble = failure;
-			this.failures += 1;
-			if (failure === NO_REPLY) {
-				this.hangs += 1;
-				scheduler.dispatcher.abandoned(requestType);
-			}
-			scheduler.requestFailed(this.address, requestType, failure);
-			const isNarrow = failure.throttle === "key" || failure.throttle === "store";
-			// The time that the request took counts, so one that hung has backed off enough.
-			this.backOff(isNarrow ? THROTTLE_BACKOFF_FACTOR : 1, sentAt);
-		}
-		this.dropTicket();
-		return reply;
+	/** Puts the rest of some long work off to the next frame. The lane serves nothing until then. */
+	public nextFrame(call: Call, work: () => void): void {
+		this.state = "busy";
+		this.parts.threads.delay(0, () => this.resume(call, work));
 	}
 
 	/** Delays the next request, by more each time, until `madeProgress`. */
 	public backOff(factor = 1, since = this.now()): void {
-		const ceiling = math.min(MAX_BACKOFF_SECONDS, factor * FIRST_BACKOFF_SECONDS * 2 ** this.setbacks);
-		this.setbacks += 1;
-		this.setbackAt = since;
-		this.backoff = ceiling * (0.5 + this.scheduler.platform.random() / 2);
+		this.backoff.grow(factor, since, this.front()?.maxBackoff);
 	}
 
 	public madeProgress(): void {
-		this.setbacks = 0;
-		this.backoff = 0;
+		this.backoff.reset();
+	}
+
+	/** Gives a call its result, unless it has one. Its caller runs before this returns. */
+	public answer(call: Call, result: Result<unknown>): void {
+		if (isAnswered(call)) return;
+		const { threads, queues, monitor } = this.parts;
+		const wasInFront = this.front() === call;
+		call.result = result;
+		threads.cancel(call.timer);
+		queues.setQueued(call, false);
+		this.countByRank[call.rank] -= 1;
+		monitor.waited(this.now() - call.madeAt);
+		if (result.ok) this.madeProgress();
+		else monitor.callFailed(call, result.error);
+		call.onAnswer?.(result);
+		if (wasInFront) this.wake();
+	}
+
+	/** Fails a call, with the outcome that is true of it at this moment. */
+	public refuse(call: Call, problem: Problem): void {
+		this.answer(call, fail(call.address, problem, call.isInDoubt() ? "unknown" : "notApplied"));
 	}
 
 	/** Ends `call` if the error is one that no retry can cure. */
 	public refuseIfFinal(call: Call, failure: EngineError): void {
-		if (!failure.retryable) this.scheduler.refuse(call, asProblem(failure));
+		if (!failure.retryable) this.refuse(call, asProblem(failure));
+	}
+
+	public expire(call: Call): void {
+		const { code, cause }: Partial<EngineError> = this.trouble ?? {};
+		const waited = "%.3g".format(this.now() - call.madeAt);
+		const advice = cause === undefined ? "Make fewer calls, or allow more time." : `Last error: ${cause}`;
+		const reason = `timed out after ${waited} s, waiting for ${this.waitingFor}. ${advice}`;
+		this.refuse(call, new Problem({ kind: "timeout", reason, retryable: true, code, cause }));
+	}
+
+	private noteReply(call: Call, requestType: RequestType, reply: Reply<unknown>): void {
+		if (reply.ok) {
+			if (this.now() - this.sentAt < PATIENCE_SECONDS) this.hangs = 0;
+			// A read that only checks on a write says nothing about whether writes work again.
+			if (isWrite(requestType) === call.method.writes) this.trouble = undefined;
+			return;
+		}
+		const { throttle } = reply.error;
+		this.trouble = reply.error;
+		this.failures += 1;
+		if (reply.error === NO_REPLY) this.hangs += 1;
+		// The time that the request took counts, so one that hung has backed off enough.
+		this.backOff(throttle === "key" || throttle === "store" ? THROTTLE_BACKOFF_FACTOR : 1, this.sentAt);
+	}
+
+	private resume(call: Call, work: () => void): void {
+		this.state = "free";
+		this.guard(call, work);
+		this.wake();
+	}
+
+	private guard(call: Call, work: () => void): void {
+		const wasServing = this.isServing;
+		this.isServing = true;
+		const [ok, thrown] = pcall(work);
+		if (!ok) {
+			// Such as an engine reply of the wrong shape. The key's other calls must not wait behind it for ever.
+			const cause = describeThrown(thrown);
+			this.refuse(call, new Problem({ kind: "unavailable", cause, reason: `the request broke down: ${cause}` }));
+		}
+		this.isServing = wasServing;
 	}
 
 	private blockedUntil({ notBefore = -math.huge, because }: Needs): number {
-		const backoff = this.scheduler.isClosing() ? math.min(this.backoff, CLOSING_BACKOFF_SECONDS) : this.backoff;
-		const retryAt = math.max(this.setbackAt + backoff, this.scheduler.storePausedUntil(this.address));
+		const { dispatcher, requests } = this.parts;
+		const retryAt = math.max(this.backoff.endsAt(dispatcher.isClosing()), requests.storePausedUntil(this.address));
 		this.waitingFor = notBefore > retryAt && because !== undefined ? because : "Roblox";
 		return math.max(retryAt, notBefore);
 	}
 
-	private sleep(seconds?: number): void {
-		this.alarm = new Latch(this.scheduler.platform.task);
-		this.alarm.wait(seconds);
-		this.alarm = undefined;
+	private retire(): void {
+		const { lanes } = this.parts;
+		if (lanes.get(this.id) === this) lanes.delete(this.id);
+		this.dropTicket();
 	}
 
 	private dropTicket(): void {
-		const ticket = this.ticket;
+		const { ticket } = this;
 		this.ticket = undefined;
 		this.stoodInLine = false;
-		if (ticket !== undefined) this.scheduler.dispatcher.leave(ticket);
+		if (ticket !== undefined) this.parts.dispatcher.leave(ticket);
 	}
-}
-
-export function asProblem({ kind, reason, retryable, code, cause }: EngineError): Problem {
-	return { kind, reason: `${reason} (${cause})`, retryable, code, cause };
 }

@@ -22,3 +22,25 @@ export class Listeners<A extends unknown[]> {
 		}
 	}
 }
+
+/** An event that happens once. A callback that is added afterwards is still called, and none is kept afterwards. */
+export class Once<T extends defined> {
+	private listeners: Listeners<[T]>;
+	private value?: T;
+
+	public constructor(private readonly runLater: (callback: () => void) => void) {
+		this.listeners = new Listeners(runLater);
+	}
+
+	public add(callback: (value: T) => void): () => void {
+		const disconnect = this.listeners.add(callback);
+		if (this.value !== undefined) this.fire(this.value);
+		return disconnect;
+	}
+
+	public fire(value: T): void {
+		this.value = value;
+		this.listeners.fire(value);
+		this.listeners = new Listeners(this.runLater);
+	}
+}

@@ -1,8 +1,10 @@
-import { Address, describeAddress } from "../engine/address";
+import { Address, describeAddress, identify } from "../engine/address";
 import { EngineError } from "../engine/parseError";
 import { Platform } from "../engine/platform";
 import { describeThrown } from "../engine/problem";
 import { StoreError } from "../shared/result";
+import { Threads } from "../engine/threads";
+import { Call } from "./call";
 import { Counters, StoreEvent } from "./events";
 import { Listeners } from "./listeners";
 
@@ -21,19 +23,21 @@ export class Monitor {
 		waits: { count: 0, totalSeconds: 0, maxSeconds: 0 },
 	};
 	public readonly listeners: Listeners<[StoreEvent]>;
+	public isClosing = false;
+	/** The keys that have lost a write, or may have, since the server began to close. */
+	public readonly unsaved = new Map<string, Address>();
 	private readonly quietUntil = new Map<string, number>();
 
-	public constructor(private readonly platform: Platform) {
-		this.listeners = this.createListeners();
-	}
-
-	public createListeners<A extends unknown[]>(): Listeners<A> {
-		return new Listeners((callback) => this.runListener(callback));
+	public constructor(
+		private readonly platform: Platform,
+		private readonly threads: Threads,
+	) {
+		this.listeners = new Listeners((callback) => this.runListener(callback));
 	}
 
 	/** Runs a game's callback later, in a thread of its own, so that one that throws or yields harms nothing. */
 	public runListener(callback: () => void): void {
-		this.platform.task.defer(() => {
+		this.threads.defer(() => {
 			const [ok, thrown] = pcall(callback);
 			if (!ok) this.warn("listener", `a listener threw: ${describeThrown(thrown)}`);
 		});
@@ -43,7 +47,7 @@ export class Monitor {
 		this.listeners.fire(table.freeze(event));
 	}
 
-	/** Says nothing if `topic`, one of a fixed few, came up in the last `gap` seconds. Never pass it stored data. */
+	/** Says nothing if `topic`, one of a fixed few, came up in the last `gap` seconds. */
 	public warn(topic: string, message: string, gap = WARNING_GAP_SECONDS): void {
 		const now = this.platform.clock();
 		if (now < (this.quietUntil.get(topic) ?? -math.huge)) return;
@@ -74,13 +78,38 @@ export class Monitor {
 		waits.maxSeconds = math.max(waits.maxSeconds, seconds);
 	}
 
-	public callFailed(address: Address, failure: StoreError, writes: boolean): void {
+	public callFailed(call: Call, failure: StoreError): void {
+		const { address, method, isInternal } = call;
+		call.onFailure(failure);
+		if (isInternal) return;
+		this.failed(address, failure);
+		if (!method.writes) return;
+		// A caller that ignores its result would otherwise never learn of this. The message can quote stored data.
+		this.warnOf("a write to", address, failure, ". The error in its result says why.");
+		this.noteUnsaved(address);
+	}
+
+	/**
+	 * Counts a failure and tells the listeners. Given `what`, as in "a load of", it also warns. Often nobody has the
+	 * result of such work, so the warning says what was thrown.
+	 */
+	public failed(address: Address, failure: StoreError, what?: string): void {
 		const kind = failure.outcome === "unknown" ? "unknown" : "failed";
 		this.counters[kind] += 1;
 		this.emit({ kind, address, error: failure });
-		if (!writes) return;
-		// A caller that ignores its result would otherwise never learn of this. The message can quote stored data.
-		const summary = `a write to ${describeAddress(address)} failed (${failure.kind}, ${failure.outcome}).`;
-		this.warn(`${failure.kind} ${failure.outcome}`, `${summary} The error in its result says why.`);
+		const detail = failure.cause ?? (failure.path === undefined ? undefined : `at ${failure.path}`);
+		if (what !== undefined)
+			this.warnOf(what, address, failure, detail ? `: ${detail}` : ". onEvent has the error.");
+	}
+
+	public noteUnsaved(address: Address): void {
+		if (this.isClosing) this.unsaved.set(identify(address), address);
+	}
+
+	private warnOf(what: string, address: Address, { kind, outcome }: StoreError, detail: string): void {
+		this.warn(
+			`${what} ${kind} ${outcome}`,
+			`${what} ${describeAddress(address)} failed (${kind}, ${outcome})${detail}`,
+		);
 	}
 }

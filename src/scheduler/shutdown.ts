@@ -1,92 +1,113 @@
 import { Address, describeAddress } from "../engine/address";
-import { CLOSING } from "../engine/errorTable";
-import { MAX_RATE_LIMIT, RequestType, SHUTDOWN_SECONDS } from "../shared/limits";
 import { parseError } from "../engine/parseError";
+import { SHUTDOWN_SECONDS } from "../shared/limits";
 import { Scheduler } from "./scheduler";
 
-/** `PlayerRemoving` may fire after `BindToClose`. Its saves get this long to appear. */
+/** `PlayerRemoving` may fire after `BindToClose`. Players get this long to leave. */
 const DEPARTURE_SECONDS = 5;
-/** For a `PlayerRemoving` handler that yields before it saves. */
-const LINGER_SECONDS = 0.5;
+/** For a `PlayerRemoving` handler that yields before it saves. In Studio someone is waiting for the stop. */
+const LINGER_SECONDS = 3;
+const STUDIO_LINGER_SECONDS = 1;
+/** For a handler that yields between one save and the next. */
+const QUIET_SECONDS = 0.5;
 const LAST_CHANCE_SECONDS = 15;
 /** Leaves time to answer every call and name the unsaved keys. */
 const GIVE_UP_SECONDS = SHUTDOWN_SECONDS - 1;
 const KEYS_PER_WARNING = 50;
 
-const SAVING_TYPES: readonly RequestType[] = [
-	"StandardRead",
-	"StandardWrite",
-	"StandardRemove",
-	"OrderedRead",
-	"OrderedWrite",
-	"OrderedRemove",
-];
+/** Work that a closing server must wait for, even at moments when it has no call in a queue. */
+export interface Closer {
+	/** The server has begun to close. */
+	readonly begin: () => void;
+	/** The game has had its chance to make its last changes. */
+	readonly finish: () => void;
+	readonly isDone: () => boolean;
+	/** Time is up, and every call has been answered. */
+	readonly giveUp: () => void;
+}
 
 /** Keeps a closing server alive while there is something to save, and names whatever was not. */
 export class Shutdown {
-	/** Run once the game has had its chance to make its last changes. */
-	public readonly finalizers: (() => void)[] = [];
-	public readonly reported = new Map<string, Address>();
+	public readonly closers: Closer[] = [];
+	public readonly named = new Map<string, Address>();
+	private startedAt?: number;
+	private lastLeftAt = -math.huge;
 
 	public constructor(private readonly scheduler: Scheduler) {
-		const { platform, monitor } = scheduler;
-		const [bound, thrown] = pcall(platform.bindToClose, () => this.drain());
+		const { platform, threads } = scheduler;
+		if (platform.role !== "server") return;
+		threads.connectForGood(() => {
+			platform.players().PlayerRemoving.Connect(() => (this.lastLeftAt = platform.clock()));
+			this.bind();
+		});
+	}
+
+	private bind(): void {
+		const { platform, threads, monitor } = this.scheduler;
+		const [bound, thrown] = pcall(platform.bindToClose, () => this.holdOpen());
 		if (bound) return;
 		const { kind, cause } = parseError(thrown);
+		if (kind !== "shutdown") {
+			return monitor.warn("bindToClose", `BindToClose failed, so a shutdown will not wait for saves: ${cause}`);
+		}
 		// It throws once closing has begun. The game's own callbacks may still keep the server up for our calls.
-		if (kind === "shutdown") platform.task.defer(() => this.drain());
-		else monitor.warn("bindToClose", `BindToClose failed, so a shutdown will not wait for saves: ${cause}`);
+		threads.defer(() => this.holdOpen());
 	}
 
-	private drain(): void {
-		const { scheduler } = this;
-		const { task: tasks, clock, players } = scheduler.platform;
-		const startedAt = clock();
-		scheduler.dispatcher.phase = "closing";
-		// The per-player budget leaves with the players, just when their saves need it.
-		for (const requestType of SAVING_TYPES) scheduler.engine.setRateLimit(requestType, MAX_RATE_LIMIT);
-		for (const [, lane] of table.clone(scheduler.lanes)) lane.wake();
-		// Timers rather than checks below: the game's own callbacks can go on calling after this one has returned.
-		tasks.delay(LAST_CHANCE_SECONDS, () => (scheduler.dispatcher.phase = "lastChance"));
-		tasks.delay(GIVE_UP_SECONDS, () => this.giveUp());
+	/** The `BindToClose` callback. Two may run side by side. */
+	private holdOpen(): void {
+		const { scheduler, closers } = this;
+		const { task: tasks, clock } = scheduler.platform;
+		if (this.startedAt === undefined) this.begin();
+		let busyAt = -math.huge;
+		const waitWhile = (isUnfinished: () => boolean) => {
+			do {
+				if (scheduler.hasCalls() || !closers.every((closer) => closer.isDone())) busyAt = clock();
+				tasks.wait();
+			} while (isUnfinished() && scheduler.dispatcher.phase !== "closed");
+		};
 
-		const hadPlayers = !players().GetPlayers().isEmpty();
-		do tasks.wait();
-		while (!players().GetPlayers().isEmpty() && clock() - startedAt < DEPARTURE_SECONDS);
-		if (hadPlayers) tasks.wait(LINGER_SECONDS);
-		for (const finalize of this.finalizers) finalize();
-
-		while (this.hasCalls()) tasks.wait();
+		waitWhile(() => this.arePlayersLeaving());
+		for (const closer of closers) closer.finish();
+		waitWhile(() => clock() - busyAt < QUIET_SECONDS || scheduler.hasCalls());
 		this.nameUnsaved();
 		// Listeners are deferred.
-		if (!this.reported.isEmpty()) tasks.wait();
+		if (!this.named.isEmpty()) tasks.wait();
 	}
 
-	private hasCalls(): boolean {
-		for (const [, lane] of this.scheduler.lanes) if (lane.front() !== undefined) return true;
-		return false;
-	}
-
-	private giveUp(): void {
+	private begin(): void {
 		const { scheduler } = this;
-		scheduler.dispatcher.phase = "closed";
-		for (const [, lane] of table.clone(scheduler.lanes)) {
-			const calls = lane.leading(() => true);
-			// From the back, so that the lane does not start on a call that is about to be refused.
-			for (const index of $range(calls.size() - 1, 0, -1)) scheduler.refuse(calls[index], CLOSING);
-		}
-		this.nameUnsaved();
+		const { threads, dispatcher } = scheduler;
+		this.startedAt = scheduler.platform.clock();
+		dispatcher.phase = "closing";
+		scheduler.monitor.isClosing = true;
+		for (const closer of this.closers) closer.begin();
+		for (const [, lane] of table.clone(scheduler.lanes)) lane.wake();
+		dispatcher.pump();
+		// These are timers because the game's own callbacks can go on calling after ours has returned.
+		threads.delay(LAST_CHANCE_SECONDS, () => (dispatcher.phase = "lastChance"));
+		threads.delay(GIVE_UP_SECONDS, () => {
+			scheduler.close();
+			for (const closer of this.closers) closer.giveUp();
+			this.nameUnsaved();
+		});
+	}
+
+	private arePlayersLeaving(): boolean {
+		const { clock, players, isStudio } = this.scheduler.platform;
+		if (clock() - this.lastLeftAt < (isStudio ? STUDIO_LINGER_SECONDS : LINGER_SECONDS)) return true;
+		return !players().GetPlayers().isEmpty() && clock() - this.startedAt! < DEPARTURE_SECONDS;
 	}
 
 	private nameUnsaved(): void {
-		const { unsaved, monitor, platform } = this.scheduler;
+		const { monitor, platform } = this.scheduler;
 		const keys: Address[] = [];
-		for (const [id, address] of unsaved) {
-			if (!this.reported.has(id)) keys.push(address);
-			this.reported.set(id, address);
+		for (const [id, address] of monitor.unsaved) {
+			if (!this.named.has(id)) keys.push(address);
+			this.named.set(id, address);
 		}
 		if (keys.isEmpty()) return;
-		monitor.emit({ kind: "unsaved", keys });
+		monitor.emit({ kind: "unsaved", keys: table.freeze(keys) });
 		const names = keys.map(describeAddress);
 		names.sort();
 		// The console cuts long lines short.

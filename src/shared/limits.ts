@@ -77,6 +77,8 @@ export const KEY_THROUGHPUT = { readBytes: 25_000_000, writeBytes: 4_000_000, un
 
 export const ENGINE_QUEUE_LIMIT = 30;
 export const CACHE_SECONDS = 4;
+/** The longest that the engine is known to wait for a reply. Roblox does not document it. */
+export const ENGINE_TIMEOUT_SECONDS = 120;
 export const SHUTDOWN_SECONDS = 30;
 
 export function storageLimitBytes(lifetimeUsers: number): number {

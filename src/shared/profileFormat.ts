@@ -2,9 +2,9 @@
 
 /** The field that marks a value as a profile. It holds the format's version. */
 export const FORMAT_FIELD = "safeProfile";
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
-/** The most JSON that a profile's data may take. The rest of the key is kept for the inbox and the purchases. */
+/** The most JSON that a profile's data may take. The rest of the key is kept for its purchases, inbox and gifts. */
 export const MAX_PROFILE_BYTES = 3_700_000;
 
 /** Present exactly while a server holds the profile. An idle holder does not refresh it, so its age proves nothing. */
@@ -13,19 +13,31 @@ export interface Lock {
 	readonly server: string;
 	/** Different for every load. */
 	readonly session: string;
-	/** Counts the session's writes, so that a waiting server can tell them from anyone else's. */
-	readonly writes: number;
-	/** The longest that the holder sits on a change, in seconds from this write. */
-	readonly interval: number;
-	/** Unix seconds of this write, by the holder's clock. */
-	readonly at: number;
-	/** Set by a server that waits for the profile. The holder's next save releases it. */
-	readonly wanted?: boolean;
+	/** The key of the journal that holds the session's later changes. Format 1 has none. */
+	readonly journal?: string;
+	/** How many of the session's changes this record has. */
+	readonly revision?: number;
+	/** Format 1: how many times the session has written, and the most seconds for which it then sits on a change. */
+	readonly writes?: number;
+	readonly interval?: number;
+	/** Format 1: Unix seconds of this write, by the holder's clock. */
+	readonly at?: number;
 }
 
 export interface StoredMessage {
 	readonly id: string;
 	readonly body: unknown;
+}
+
+/** A message that has been paid for, and is sent until the receiver is known to have it. Its ID is `session:revision`. */
+export interface Gift extends StoredMessage {
+	readonly key: string;
+}
+
+/** A journal that may still hold an entry of an earlier session, and so some of the player's data. */
+export interface Leftover {
+	readonly journal: string;
+	readonly session: string;
 }
 
 export interface ProfileRecord {
@@ -40,6 +52,10 @@ export interface ProfileRecord {
 	/** The latest granted purchase IDs, oldest first. */
 	readonly purchases?: readonly string[];
 	readonly inbox?: readonly StoredMessage[];
+	readonly gifts?: readonly Gift[];
+	/** The giver's key, by the ID of each gift that has arrived and that the giver could still send again. */
+	readonly received?: Readonly<Record<string, string>>;
+	readonly leftovers?: readonly Leftover[];
 	/** Set by an erasure, so that the next load does not import the player's old data again. */
 	readonly erased?: boolean;
 }

@@ -7,6 +7,7 @@ export type { Fault, Hold, HoldOptions, RequestFilter, ScriptedFault } from "./n
 export type { Method } from "./network/request";
 export type { Server, ServerOptions } from "./server";
 export type { WorldSettings } from "./settings";
+export type { Script } from "./time/script";
 export type { World } from "./world";
 export { decodeJson, encodeJson } from "./json";
 export { createMemoryDataStores } from "./memory";

@@ -2,6 +2,7 @@ import type { Platform, Tasks } from "../engine/platform";
 import { Client } from "./dataStores/client";
 import { createDataStoreService } from "./dataStores/service";
 import { Experience } from "./experience";
+import { createMemoryDataStores } from "./memory";
 import { Conditions } from "./network/conditions";
 import { Counters, createCounters } from "./network/counters";
 import { Hold, HoldOptions, ScriptedFault } from "./network/faults";
@@ -12,14 +13,15 @@ import { Marketplace } from "./services/marketplace";
 import { Messaging } from "./services/messaging";
 import { Roster } from "./services/players";
 import { between, randomUuid } from "./time/random";
+import { Script } from "./time/script";
 import { Threads } from "./time/threads";
 
 /** What kind of server to add. */
 export interface ServerOptions {
 	/** How many players are there from the start, or their user IDs. Default none. */
 	readonly players?: number | readonly number[];
-	/** Makes it a Studio session of this kind. Default a live server. */
-	readonly studio?: "unpublished" | "noApiAccess" | "apiAccess";
+	/** Makes it a Studio session of this kind: `teamCreate` is its command bar, with access. Default a live server. */
+	readonly studio?: "unpublished" | "noApiAccess" | "apiAccess" | "teamCreate";
 	/** Seconds by which this server's Unix time is ahead. Default a random amount within the world's `clockSkew`. */
 	readonly clockOffset?: number;
 }
@@ -76,10 +78,11 @@ export class Server extends Conditions {
 		const { studio } = options;
 		const random = experience.newRandom();
 		const clockOffset = options.clockOffset ?? between(random, -settings.clockSkew, settings.clockSkew);
+		const passesThrough = (way: string) => ["both", way].includes(settings.ownerPassesThrough);
 		this.jobId = studio === undefined ? randomUuid(random) : "";
-		this.threads = new Threads(scheduler, this.counters);
+		this.threads = new Threads(scheduler, this.counters, passesThrough("coroutine"));
 		this.task = this.threads.task;
-		this.roster = new Roster(this.task, settings.deferredSignals, (change) => {
+		this.roster = new Roster(this.threads, settings.deferredSignals, (change) => {
 			experience.addPlayers(change);
 			this.client.network.budgets.ratesChanged();
 		});
@@ -92,7 +95,7 @@ export class Server extends Conditions {
 			counters: this.counters,
 			random,
 			players: () => this.roster.count(),
-			hasApiAccess: studio === undefined || studio === "apiAccess",
+			hasApiAccess: studio === undefined || studio === "apiAccess" || studio === "teamCreate",
 			storage,
 			task: this.task,
 			encode: encodeJson,
@@ -101,13 +104,20 @@ export class Server extends Conditions {
 		this.closing = new Closing(settings, this.threads, this.roster);
 		this.kicks = this.roster.kicks;
 		this.DataStoreService = createDataStoreService(this.client, studio !== "unpublished");
-		this.MessagingService = new Messaging(this.client, experience.hub) as unknown as MessagingService;
+		this.MessagingService = new Messaging(this.client, experience.hub, this.threads) as unknown as MessagingService;
 		this.Players = this.roster as unknown as Players;
 		this.MarketplaceService = this.marketplace as unknown as MarketplaceService;
 		this.platform = {
 			task: this.task,
+			createEvent: (handler) => {
+				const owner = passesThrough("event") ? this.threads.owner() : undefined;
+				const start = settings.deferredSignals ? this.task.defer : this.task.spawn;
+				return () => start(this.threads.threadOf(handler, owner));
+			},
 			isStudio: studio !== undefined,
+			role: studio === "teamCreate" ? "editor" : "server",
 			dataStoreService: () => this.DataStoreService,
+			createMemoryStores: () => createMemoryDataStores(this.platform),
 			messagingService: () => this.MessagingService,
 			players: () => this.Players,
 			newInstance: newOptions as Platform["newInstance"],
@@ -124,6 +134,18 @@ export class Server extends Conditions {
 	/** As `world.run`, in a thread of this server. It throws if the server stops first. */
 	run<T>(work: () => T, maxSeconds?: number): T {
 		return this.threads.run(work, maxSeconds);
+	}
+
+	/** Starts `work` now, as a script that can be destroyed. It is given that script. */
+	addScript(work: (script: Script) => void): Script {
+		const added = new Script();
+		this.task.spawn(this.threads.threadOf(work, added), added);
+		return added;
+	}
+
+	/** Runs `load` as `require` runs a module: the threads and connections that it makes outlive the calling script. */
+	asModule<T>(load: () => T): T {
+		return this.threads.asModule(load);
 	}
 
 	/** False once the server has crashed or finished shutting down. */
@@ -160,12 +182,12 @@ export class Server extends Conditions {
 
 	/** Lines up a fault for the next data store request that matches. */
 	failNext(fault: ScriptedFault = {}): void {
-		this.client.network.script.addFault(fault);
+		this.client.network.lineup.addFault(fault);
 	}
 
 	/** Stops the next data store request that matches, until the hold is released. */
 	holdNext(options: HoldOptions = {}): Hold {
-		return this.client.network.script.addHold(options);
+		return this.client.network.lineup.addHold(options);
 	}
 
 	/** Stops the server with no warning. Its threads never resume; requests already sent may still commit. */

@@ -54,6 +54,11 @@ export interface WorldSettings {
 	readonly playersLeave: "beforeClose" | "afterClose";
 	/** Whether event handlers are deferred, as with `SignalBehavior.Deferred`. Default false. */
 	readonly deferredSignals: boolean;
+	/**
+	 * What a module can make while it is being required, so that threads started through it later outlive the calling
+	 * script: a parked coroutine, a connection to a `BindableEvent`, both or neither. Default both.
+	 */
+	readonly ownerPassesThrough: "both" | "coroutine" | "event" | "neither";
 	/** The most seconds by which a server's Unix time is off, either way. Default 0. */
 	readonly clockSkew: number;
 	/** Seconds from a publish to each delivery. Default 1 to 2. */
@@ -89,6 +94,7 @@ const DEFAULTS: WorldSettings = {
 	emptyPageRate: 0,
 	playersLeave: "beforeClose",
 	deferredSignals: false,
+	ownerPassesThrough: "both",
 	clockSkew: 0,
 	messageDelay: { min: 1, max: 2 },
 	logCommits: true,
@@ -105,5 +111,6 @@ export function withDefaults(settings: Partial<WorldSettings>): WorldSettings {
 	checkFields("a request type", settings.experienceLimits, REQUEST_TYPES);
 	checkChoice("an experience limiter", settings.experienceLimiter, ["bucket", "window"]);
 	checkChoice("a time for players to leave", settings.playersLeave, ["beforeClose", "afterClose"]);
+	checkChoice("a way to pass on an owner", settings.ownerPassesThrough, ["both", "coroutine", "event", "neither"]);
 	return { ...DEFAULTS, ...settings };
 }

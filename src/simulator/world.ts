@@ -42,7 +42,12 @@ export class World extends Conditions {
 	/** Starts a server now. */
 	addServer(options: ServerOptions = {}): Server {
 		checkFields("a server option", options, ["players", "studio", "clockOffset"]);
-		checkChoice("a kind of Studio session", options.studio, ["unpublished", "noApiAccess", "apiAccess"]);
+		checkChoice("a kind of Studio session", options.studio, [
+			"unpublished",
+			"noApiAccess",
+			"apiAccess",
+			"teamCreate",
+		]);
 		const server = new Server(this.experience, this, this.servers.size() + 1, options);
 		this.servers.push(server);
 		const { players = 0 } = options;

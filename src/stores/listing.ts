@@ -1,11 +1,12 @@
 import { Address } from "../engine/address";
-import { NO_REPLY } from "../engine/engine";
+import { NO_REPLY, Reply } from "../engine/engine";
 import { RequestType } from "../shared/limits";
 import { Problem } from "../engine/problem";
 import { Result } from "../shared/result";
 import { Call, CallOptions, Method } from "../scheduler/call";
 import { Lane } from "../scheduler/lane";
 import { Scheduler } from "../scheduler/scheduler";
+import { copyValue } from "../validation/copy";
 import { requireColon } from "../validation/methods";
 import { checkArgument, wholeNumber } from "../validation/options";
 
@@ -31,9 +32,30 @@ export interface Source<T extends defined> {
 	readonly requestType: RequestType;
 	/** Starts at `cursor`, or for a listing without cursors, at or before `last`. It runs under pcall. */
 	readonly open: (cursor: string | undefined, last: T | undefined) => Pages;
-	readonly convert: (item: unknown) => T;
+	/** Gives nothing for an item that is the module's own. */
+	readonly convert: (item: unknown) => T | undefined;
 	/** Given for a listing without cursors, whose items can come twice when it is opened again. */
 	readonly identify?: (item: T) => string;
+}
+
+interface Page<T> {
+	readonly pages: Pages;
+	readonly cursor?: string;
+	readonly items: T[];
+	readonly finished: boolean;
+}
+
+class ListingCall extends Call {
+	public constructor(
+		{ address, method }: Pick<Call, "address" | "method">,
+		private readonly work: (lane: Lane, call: Call) => void,
+	) {
+		super(address, method);
+	}
+
+	public serve(lane: Lane): void {
+		this.work(lane, this);
+	}
 }
 
 export class PagedListing<T extends defined> implements Listing<T> {
@@ -80,13 +102,14 @@ export class PagedListing<T extends defined> implements Listing<T> {
 		if (problem !== undefined) {
 			// A loop on `isFinished` must end, and this failure would neither yield nor ever pass.
 			if (problem === this.problem) this.exhausted = true;
-			return this.scheduler.turnAway({ address, method }, problem);
+			return this.scheduler.turnAway(new Call(address, method), problem);
 		}
-		const serve = (lane: Lane, call: Call): void => {
+		const taking = new ListingCall(this.source, (lane, call) => {
 			if (this.items.size() < least && !this.exhausted) this.fetch(lane, call);
-			else this.scheduler.answer(call, { ok: true, value: this.handOver(most) });
-		};
-		return this.scheduler.run({ address, method, serve, laneId: this.laneId }, this.options);
+			else lane.answer(call, { ok: true, value: this.handOver(most) });
+		});
+		taking.laneId = this.laneId;
+		return this.scheduler.run(taking, this.options);
 	}
 
 	private handOver(most: number): T[] {
@@ -103,14 +126,19 @@ export class PagedListing<T extends defined> implements Listing<T> {
 	private fetch(lane: Lane, call: Call): void {
 		const { source } = this;
 		if (lane.ready(call, source.requestType) === undefined) return;
-		const reply = lane.send(call, () => {
+		const perform = (): Page<T> => {
 			let pages = this.pages;
 			if (pages === undefined) pages = source.open(this.fetchedCursor, this.last);
 			else pages.AdvanceToNextPageAsync();
 			const cursor = source.identify === undefined ? (pages as DataStoreKeyPages).Cursor : undefined;
-			const items = (pages.GetCurrentPage() as defined[]).map(source.convert);
+			const items = (pages.GetCurrentPage() as defined[]).mapFiltered(source.convert);
 			return { pages, cursor, items, finished: pages.IsFinished };
-		});
+		};
+		lane.send(call, { perform, onReply: (reply) => this.receive(lane, call, reply) });
+	}
+
+	private receive(lane: Lane, call: Call, reply: Reply<Page<T>>): void {
+		const { source } = this;
 		if (!reply.ok) {
 			// An advance that hung may yet finish, and the next one would then skip a page.
 			if (reply.error === NO_REPLY) this.pages = undefined;
@@ -127,8 +155,9 @@ export class PagedListing<T extends defined> implements Listing<T> {
 			if (id !== undefined && this.seen.has(id)) continue;
 			if (id !== undefined) this.seen.add(id);
 			this.items.push(item);
-			this.last = item;
 		}
+		// A copy, as the game may change the items that it is handed.
+		if (!items.isEmpty()) this.last = copyValue(items[items.size() - 1]);
 	}
 }
 requireColon(PagedListing, "listing");

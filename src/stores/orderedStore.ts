@@ -2,16 +2,17 @@ import { DEFAULT_SCOPE } from "../shared/limits";
 import { Problem } from "../engine/problem";
 import { Result } from "../shared/result";
 import { CallOptions, Method, METHODS } from "../scheduler/call";
-import { Scheduler } from "../scheduler/scheduler";
+import { makeAddress } from "../engine/address";
 import { requireColon } from "../validation/methods";
 import { Key } from "../validation/names";
 import { CALLBACK, checkArgument, checkOptions, demand, demandName, NAME, Rules } from "../validation/options";
-import { Step } from "../writes/draft";
+import { Step } from "../writes/step";
 import { ORDERED_IDEMPOTENT, ORDERED_ONCE, ORDERED_SET, Protocol } from "../writes/protocol";
 import { getMany } from "./getMany";
 import { CALL_RULES, GetOptions, Keyed } from "./keyed";
 import { Listing } from "./listing";
-import { listSorted, ListSortedOptions, SortedEntry } from "./listings";
+import { listSorted, ListSortedOptions, SortedEntry } from "./listSources";
+import { Runtime } from "./runtime";
 import { incrementStep, keepStep, ORDERED_GATE, setStep, updateStep } from "./steps";
 
 /** Options of `getOrderedStore`. */
@@ -103,9 +104,9 @@ class OrderedHandle implements OrderedStore {
 }
 requireColon(OrderedHandle, "store");
 
-export function openOrderedStore(scheduler: Scheduler, name: unknown, options?: OrderedStoreOptions): OrderedStore {
+export function openOrderedStore(runtime: Runtime, name: unknown, options?: OrderedStoreOptions): OrderedStore {
 	const store = demandName("getOrderedStore", "store name", name);
 	demand("getOrderedStore", checkOptions(options, STORE_RULES));
 	const scope = demandName("getOrderedStore", "scope", options?.scope ?? DEFAULT_SCOPE);
-	return new OrderedHandle(new Keyed(scheduler, { store, scope, ordered: true }, ORDERED_GATE));
+	return new OrderedHandle(new Keyed(runtime, makeAddress(store, scope, true), ORDERED_GATE));
 }

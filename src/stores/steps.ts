@@ -7,7 +7,7 @@ import { protect } from "../validation/protect";
 import { checkStored, checkWritten, Schema } from "../validation/schema";
 import { captureTags, Tags } from "../validation/tags";
 import { capture, Captured, checkInteger } from "../validation/values";
-import { Step } from "../writes/draft";
+import { answer, Step, write } from "../writes/step";
 import { TRAIL_KEY } from "../shared/trailRules";
 
 /** What a store lets in, and what it lets out. */
@@ -37,14 +37,14 @@ export const ORDERED_GATE: Gate = {
 
 export function readStep(gate: Gate): Step {
 	return (entry) => {
-		const answer = copyValue(entry.value);
-		return gate.inspect(answer) ?? { answer };
+		const value = copyValue(entry.value);
+		return gate.inspect(value) ?? answer(value);
 	};
 }
 
 export function setStep(gate: Gate, value: unknown, tags?: Tags): Step | Problem {
-	const write = gate.admit(value);
-	return isProblem(write) ? write : () => ({ write, tags });
+	const content = gate.admit(value);
+	return isProblem(content) ? content : () => write(content, tags);
 }
 
 function ifTable<T>(value: unknown): T | undefined {
@@ -64,13 +64,13 @@ export function updateStep(gate: Gate, transform: (value: never, info?: KeyInfo)
 		);
 		if (problem !== undefined) return problem;
 		// A fresh copy, as the transform may have changed the first before it cancelled.
-		if (returned === undefined) return { answer: copyValue(entry.value), cancelled: true };
-		const write = gate.admit(returned);
-		if (isProblem(write)) return write;
+		if (returned === undefined) return { is: "answer", value: copyValue(entry.value), cancelled: true };
+		const content = gate.admit(returned);
+		if (isProblem(content)) return content;
 		// A transform written for `UpdateAsync` returns its tags too, and dropping them would be a silent loss.
-		if (!typeIs(userIds, "table") && !typeIs(metadata, "table")) return { write, tags };
+		if (!typeIs(userIds, "table") && !typeIs(metadata, "table")) return write(content, tags);
 		const own = gate.admitTags?.({ userIds: ifTable(userIds), metadata: ifTable(metadata) });
-		return isProblem(own) ? own : { write, tags: { ...tags, ...own } };
+		return isProblem(own) ? own : write(content, { ...tags, ...own });
 	};
 }
 
@@ -81,21 +81,21 @@ export function incrementStep(gate: Gate, delta: unknown, tags?: Tags): Step | P
 		const stored = value ?? 0;
 		if (!isWhole(stored)) {
 			const found = typeIs(stored, "number") ? "not a whole number" : `a ${typeOf(stored)}`;
-			return {
+			return new Problem({
 				kind: "invalidStoredData",
 				reason: `the stored value is ${found}, so it cannot be incremented. Use update.`,
-			};
+			});
 		}
 		const total = stored + (delta as number);
-		const write = gate.inspect(value) ?? checkInteger("the new total", total) ?? gate.admit(total);
-		return isProblem(write) ? write : { write, tags };
+		const content = gate.inspect(value) ?? checkInteger("the new total", total) ?? gate.admit(total);
+		return isProblem(content) ? content : write(content, tags);
 	};
 }
 
 /** Writes `value` only if `better` prefers it to what is stored. */
 export function keepStep(gate: Gate, value: number, better: (a: number, b: number) => number): Step | Problem {
-	const write = gate.admit(value);
-	if (isProblem(write)) return write;
+	const content = gate.admit(value);
+	if (isProblem(content)) return content;
 	return ({ value: stored }) =>
-		typeIs(stored, "number") && better(stored, value) === stored ? { answer: stored } : { write };
+		typeIs(stored, "number") && better(stored, value) === stored ? answer(stored) : write(content);
 }

@@ -1,9 +1,9 @@
 import { t } from "@rbxts/t";
 import { DEFAULT_SCOPE, MAX_TIMESTAMP_LEAD_SECONDS } from "../shared/limits";
-import { isProblem, Problem } from "../engine/problem";
+import { fail, isProblem, Problem } from "../engine/problem";
 import { KeyInfo, Result, StoreError } from "../shared/result";
 import { CallOptions, Method, METHODS } from "../scheduler/call";
-import { Scheduler } from "../scheduler/scheduler";
+import { makeAddress } from "../engine/address";
 import { requireColon } from "../validation/methods";
 import { isText, Key } from "../validation/names";
 import {
@@ -21,13 +21,14 @@ import {
 } from "../validation/options";
 import { Schema } from "../validation/schema";
 import { Tags } from "../validation/tags";
-import { Step } from "../writes/draft";
+import { Step } from "../writes/step";
 import { STANDARD } from "../writes/protocol";
-import { resolve } from "../writes/resolve";
+import { ResolveCall } from "../writes/resolveCall";
+import { VersionCall } from "../writes/versionCall";
 import { CALL_RULES, GetOptions, Keyed } from "./keyed";
 import { Listing } from "./listing";
-import { listKeys, ListKeysOptions, listVersions, ListVersionsOptions, VersionInfo } from "./listings";
-import { versionJob } from "./reads";
+import { listKeys, ListKeysOptions, listVersions, ListVersionsOptions, VersionInfo } from "./listSources";
+import { Runtime } from "./runtime";
 import { Gate, incrementStep, setStep, standardGate, updateStep } from "./steps";
 
 /** Options of `getStore`. */
@@ -128,28 +129,44 @@ export class StandardStore<T> implements Store<T> {
 	}
 
 	public resolve(failure: StoreError, options?: CallOptions): Result<T> {
-		const { scheduler, place } = this.keyed;
+		const { runtime, place } = this.keyed;
 		const problem = checkArgument("the argument", failure, ERROR) ?? checkOptions(options, CALL_RULES);
-		if (problem === undefined) return resolve(scheduler, failure, options);
-		// The write in question is as unknown as it was, and `notApplied` here would invite a second one.
-		return scheduler.turnAway({ address: place, method: METHODS.inspect, doubt: {} }, problem);
+		if (problem !== undefined) {
+			// The write in question is as unknown as it was, and `notApplied` here would invite a second one.
+			const refusal = fail(place, problem, "unknown");
+			runtime.monitor.failed(place, refusal.error);
+			return refusal;
+		}
+		const doubt = failure.outcome === "unknown" ? runtime.doubts.find(failure) : undefined;
+		if (doubt?.attempt.mark === undefined) return { ok: false, error: failure };
+		return runtime.scheduler.run(new ResolveCall(runtime, doubt), options);
 	}
 
 	public getVersion(key: Key, version: string, options?: CallOptions): Result<T | undefined> {
 		const { keyed } = this;
 		return keyed.call(METHODS.inspect, key, options, CALL_RULES, (address) => {
 			const problem = checkArgument("the version", version, VERSION);
-			return problem ?? versionJob(address, keyed.read, (store, name) => store.GetVersionAsync(name, version));
+			return (
+				problem ??
+				new VersionCall(keyed.runtime, address, keyed.read, (store, name) =>
+					store.GetVersionAsync(name, version),
+				)
+			);
 		});
 	}
 
 	public getVersionAt(key: Key, time: number, options?: CallOptions): Result<T | undefined> {
 		const { keyed } = this;
 		return keyed.call(METHODS.inspect, key, options, CALL_RULES, (address) => {
-			const latest = (keyed.scheduler.platform.unixTime() + MAX_TIMESTAMP_LEAD_SECONDS) * 1000;
+			const latest = (keyed.runtime.platform.unixTime() + MAX_TIMESTAMP_LEAD_SECONDS) * 1000;
 			const accepts = "whole Unix milliseconds, above 0 and at most ten minutes ahead";
 			const problem = checkArgument("the time", time, { ...wholeNumber(1, latest), accepts });
-			return problem ?? versionJob(address, keyed.read, (store, name) => store.GetVersionAtTimeAsync(name, time));
+			return (
+				problem ??
+				new VersionCall(keyed.runtime, address, keyed.read, (store, name) =>
+					store.GetVersionAtTimeAsync(name, time),
+				)
+			);
 		});
 	}
 
@@ -163,16 +180,19 @@ export class StandardStore<T> implements Store<T> {
 }
 requireColon(StandardStore, "store");
 
-export function openStore<T>(scheduler: Scheduler, name: unknown, options?: StoreOptions<T>): StandardStore<T> {
+export function openStore<T>(runtime: Runtime, name: unknown, options?: StoreOptions<T>): StandardStore<T> {
 	const store = demandName("getStore", "store name", name);
 	demand("getStore", checkOptions(options, STORE_RULES));
 	if (options?.allScopes && options.scope !== undefined) {
-		demand("getStore", {
-			kind: "invalidArgument",
-			reason: "option allScopes reaches every scope. Leave out scope.",
-		});
+		demand(
+			"getStore",
+			new Problem({
+				kind: "invalidArgument",
+				reason: "option allScopes reaches every scope. Leave out scope.",
+			}),
+		);
 	}
 	const scope = options?.allScopes ? "" : demandName("getStore", "scope", options?.scope ?? DEFAULT_SCOPE);
-	const gate = standardGate(scheduler.platform, options?.schema);
-	return new StandardStore(new Keyed(scheduler, { store, scope, ordered: false }, gate));
+	const gate = standardGate(runtime.platform, options?.schema);
+	return new StandardStore(new Keyed(runtime, makeAddress(store, scope, false), gate));
 }

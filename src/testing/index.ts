@@ -7,6 +7,6 @@ export * from "../simulator";
 export function connect(server: Server): SafeDataStore {
 	// Kept on the server, as a weak map would keep alive any key that its value refers to.
 	const host = server as Server & { safeDataStore?: SafeDataStore };
-	host.safeDataStore ??= createLibrary(() => server.platform);
+	host.safeDataStore ??= server.asModule(() => createLibrary(server.platform));
 	return host.safeDataStore;
 }

@@ -18,13 +18,19 @@ export function checkName(role: string, name: unknown): string | Problem {
 	// Adding 0 turns -0 into 0, and the format keeps large numbers out of exponent notation.
 	if (isWhole(name)) return "%.0f".format(name + 0);
 	if (!typeIs(name, "string")) {
-		return { kind: "invalidKey", reason: `the ${role} must be a string or a whole number, not ${show(name)}.` };
+		return new Problem({
+			kind: "invalidKey",
+			reason: `the ${role} must be a string or a whole number, not ${show(name)}.`,
+		});
 	}
 	const bytes = name.size();
-	if (bytes === 0) return { kind: "invalidKey", code: 101, reason: `the ${role} is empty. Give it a name.` };
+	if (bytes === 0)
+		return new Problem({ kind: "invalidKey", code: 101, reason: `the ${role} is empty. Give it a name.` });
 	if (bytes > MAX_NAME_BYTES) {
 		const reason = `the ${role} ${show(name)} is ${bytes} bytes long, and Roblox allows ${MAX_NAME_BYTES}. Shorten it.`;
-		return { kind: "invalidKey", code: 102, reason };
+		return new Problem({ kind: "invalidKey", code: 102, reason });
 	}
-	return isText(name) ? name : { kind: "invalidKey", reason: `the ${role} ${show(name)} is not valid UTF-8.` };
+	return isText(name)
+		? name
+		: new Problem({ kind: "invalidKey", reason: `the ${role} ${show(name)} is not valid UTF-8.` });
 }

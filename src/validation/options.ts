@@ -43,7 +43,11 @@ export function required(rule: Rule): Rule {
 
 export function checkArgument(name: string, value: unknown, rule: Rule): Problem | undefined {
 	if (rule.check(value)) return undefined;
-	return { kind: "invalidArgument", code: rule.code, reason: `${name} must be ${rule.accepts}, not ${show(value)}.` };
+	return new Problem({
+		kind: "invalidArgument",
+		code: rule.code,
+		reason: `${name} must be ${rule.accepts}, not ${show(value)}.`,
+	});
 }
 
 export function checkOptions<T>(options: unknown, rules: Rules<T>, prefix = "option "): Problem | undefined {
@@ -54,7 +58,10 @@ export function checkOptions<T>(options: unknown, rules: Rules<T>, prefix = "opt
 		if (known.has(name)) continue;
 		const names = [...known].map(([option]) => tostring(option));
 		names.sort();
-		return { kind: "invalidArgument", reason: `there is no ${prefix}${show(name)}. Use ${names.join(", ")}.` };
+		return new Problem({
+			kind: "invalidArgument",
+			reason: `there is no ${prefix}${show(name)}. Use ${names.join(", ")}.`,
+		});
 	}
 	for (const [name, rule] of known) {
 		const value = given.get(name);

@@ -18,12 +18,14 @@ export function protect<A extends unknown[]>(
 	protectedThread = outer;
 	if (!ok) {
 		const cause = describeThrown(first);
-		return $tuple({ kind: "transformFailed", reason: `the ${role} threw, so nothing changed: ${cause}`, cause });
+		return $tuple(
+			new Problem({ kind: "transformFailed", reason: `the ${role} threw, so nothing changed: ${cause}`, cause }),
+		);
 	}
 	if (coroutine.status(thread) !== "dead") {
 		coroutine.close(thread);
 		const reason = `the ${role} yielded, so nothing changed. Do the waiting before the call, outside the ${role}.`;
-		return $tuple({ kind: "transformFailed", reason });
+		return $tuple(new Problem({ kind: "transformFailed", reason }));
 	}
 	return $tuple(undefined, first, second, third);
 }

@@ -16,7 +16,10 @@ function judge(schema: Schema<unknown>, value: unknown): string | undefined {
 export function checkWritten(schema: Schema<unknown> | undefined, value: unknown): Problem | undefined {
 	const detail = schema && judge(schema, value);
 	if (detail === undefined) return undefined;
-	return { kind: "invalidValue", reason: `the new value fails the schema${detail}, so nothing changed.` };
+	return new Problem({
+		kind: "invalidValue",
+		reason: `the new value fails the schema${detail}, so nothing changed.`,
+	});
 }
 
 /** A missing key has nothing to check. */
@@ -24,5 +27,5 @@ export function checkStored(schema: Schema<unknown> | undefined, value: unknown)
 	const detail = value === undefined ? undefined : schema && judge(schema, value);
 	if (detail === undefined) return undefined;
 	const reason = `the stored value fails the schema${detail}. It is left as it is: repair it, or widen the schema.`;
-	return { kind: "invalidStoredData", reason };
+	return new Problem({ kind: "invalidStoredData", reason });
 }

@@ -18,7 +18,7 @@ const USER_ID_COUNT = 512;
 const FORMAT = 513;
 
 function refuse(code: number, reason: string, path?: string): Problem {
-	return { kind: "invalidArgument", code, reason, path };
+	return new Problem({ kind: "invalidArgument", code, reason, path });
 }
 
 function checkUserIds(userIds: object): Problem | undefined {

@@ -88,7 +88,7 @@ export function explain({ text, code, keys, tables }: Fault): Problem {
 	const path = showPath(way);
 	const start = way.size() > SHOWN_LEVELS ? `${showPath(way.filter((_, at) => at < SHOWN_LEVELS))}...` : path;
 	const place = path === "" ? "the value" : start;
-	if (cycleAt === undefined) return { kind: "invalidValue", code, path, reason: `${place} ${text}` };
+	if (cycleAt === undefined) return new Problem({ kind: "invalidValue", code, path, reason: `${place} ${text}` });
 	const reason = `${place} refers to a table that contains it, and Roblox cannot store a cycle. Store an ID instead.`;
-	return { kind: "invalidValue", code: CANNOT_STORE, path, reason };
+	return new Problem({ kind: "invalidValue", code: CANNOT_STORE, path, reason });
 }

@@ -13,18 +13,23 @@ export interface Captured {
 	readonly bytes?: number;
 }
 
-const NOTHING: Problem = {
+const NOTHING = new Problem({
 	kind: "invalidValue",
 	code: 103,
 	reason: "the value is nil, which cannot be stored. Use remove to delete a key.",
-};
+});
 
 /** The size that Roblox counts, by `JSONEncode`. */
 export function measure(platform: Platform, value: unknown, maxBytes = MAX_VALUE_BYTES): number | Problem {
 	const [ok, json] = pcall(platform.jsonEncode, value);
 	if (!ok) {
 		const cause = describeThrown(json);
-		return { kind: "invalidValue", code: 104, cause, reason: `Roblox cannot encode the value: ${cause}` };
+		return new Problem({
+			kind: "invalidValue",
+			code: 104,
+			cause,
+			reason: `Roblox cannot encode the value: ${cause}`,
+		});
 	}
 	return json.size() > maxBytes ? explain(tooLarge(json.size(), maxBytes)) : json.size();
 }
@@ -38,7 +43,7 @@ export function sizeOf(platform: Platform, value: unknown): number {
 /** Refuses whatever Roblox would refuse or change. It encodes only a value that could be over the limit. */
 export function capture(platform: Platform, value: unknown, maxBytes = MAX_VALUE_BYTES): Captured | Problem {
 	if (value === undefined) return NOTHING;
-	const walked = walk(value as defined, maxBytes, false);
+	const walked = walk(value as defined, maxBytes);
 	if (isProblem(walked)) return walked;
 	if (walked.bytes * MOST_PER_COUNTED_BYTE <= maxBytes) return { value: walked.value };
 	const bytes = measure(platform, walked.value, maxBytes);
@@ -51,5 +56,5 @@ export function checkInteger(role: string, value: unknown): Problem | undefined 
 	const reason = huge
 		? `${role} ${show(value)} is beyond 2^53, where whole numbers lose digits. Scale it down.`
 		: `${role} must be a whole number, not ${show(value)}. Scale or round it first.`;
-	return { kind: "invalidValue", code: 103, reason };
+	return new Problem({ kind: "invalidValue", code: 103, reason });
 }

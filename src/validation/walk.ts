@@ -28,8 +28,12 @@ const countCharacters = utf8.len as unknown as (text: string) => number | undefi
 /** Each sealed table's bytes and height, as `bytes * HEIGHTS + height`. */
 const sealed = setmetatable(new Map<object, number>(), { __mode: "k" });
 
+/** A buffer cannot be frozen, so a sealed table that holds one is copied again for any other profile. */
+const bufferOwners = setmetatable(new Map<object, string>(), { __mode: "k" });
+
 // One walk's state. A walk neither yields nor runs the game's code, so two never overlap.
-let sealing = false;
+let owner: string | undefined;
+let buffersMet = 0;
 let limit = 0;
 let fault: Fault | undefined;
 /** Records repeat their field names, so each of the first few is checked once. */
@@ -54,6 +58,32 @@ function numberBytes(value: number): number {
 	return "%.17g".format(value).size();
 }
 
+function bufferBytes(size: number): number {
+	return math.ceil(size * 1.35) + 63;
+}
+
+export function sealTable(copy: object, bytes: number, height: number, bufferOwner: string | undefined): void {
+	sealed.set(table.freeze(copy), bytes * HEIGHTS + height);
+	if (bufferOwner !== undefined) bufferOwners.set(copy, bufferOwner);
+}
+
+/** The most JSON that a sealed value can take, as a sealing walk counts it. */
+export function sealedBytes(value: unknown): number {
+	if (typeIs(value, "number")) return numberBytes(value);
+	if (typeIs(value, "table")) return sealed.get(value)!.idiv(HEIGHTS);
+	if (typeIs(value, "string")) return value.size() + 2 + escapeBytes(value);
+	if (typeIs(value, "buffer")) return bufferBytes(buffer.len(value));
+	return value === true ? 4 : 5;
+}
+
+export function sealedHeight(value: object): number {
+	return sealed.get(value)! % HEIGHTS;
+}
+
+export function holdsBuffers(value: unknown): boolean {
+	return typeIs(value, "table") ? bufferOwners.has(value) : typeIs(value, "buffer");
+}
+
 function refuse(found: Fault | undefined, source?: Table, key?: defined): LuaTuple<[undefined, number, number]> {
 	fault = found;
 	if (source !== undefined) {
@@ -65,15 +95,18 @@ function refuse(found: Fault | undefined, source?: Table, key?: defined): LuaTup
 
 /** Checks and copies one table. `before` is the bytes counted so far; it returns the new count and the height. */
 function walkTable(source: Table, depth: number, before: number): LuaTuple<[Table | undefined, number, number]> {
-	const exact = sealing;
+	const exact = owner !== undefined;
 	const room = limit;
 	const packed = exact ? sealed.get(source) : undefined;
 	if (packed !== undefined && depth + (packed % HEIGHTS) <= MAX_DEPTH) {
-		return $tuple(source, before + packed.idiv(HEIGHTS), packed % HEIGHTS);
+		const bufferOwner = bufferOwners.get(source);
+		if (bufferOwner !== undefined) buffersMet += 1;
+		if ((bufferOwner ?? owner) === owner) return $tuple(source, before + packed.idiv(HEIGHTS), packed % HEIGHTS);
 	}
 	if (remembered !== undefined) {
 		const known = remembered.get(source);
 		if (known !== undefined && depth + known.height <= MAX_DEPTH) {
+			if (bufferOwners.has(known.copy)) buffersMet += 1;
 			return $tuple(known.copy, before + known.bytes, known.height);
 		}
 	}
@@ -85,6 +118,7 @@ function walkTable(source: Table, depth: number, before: number): LuaTuple<[Tabl
 	let bytes = before + 1;
 	let count = 0;
 	let height = 0;
+	const buffersBefore = buffersMet;
 	for (const [key, value] of source) {
 		count += 1;
 		if (key === count && length > 0) {
@@ -121,7 +155,8 @@ function walkTable(source: Table, depth: number, before: number): LuaTuple<[Tabl
 			bytes += value ? 5 : 6;
 		} else if (typeIs(value, "buffer")) {
 			const size = buffer.len(value);
-			bytes += exact ? math.ceil(size * 1.35) + 64 : math.ceil(size / BUFFER_BYTES_PER_COUNTED_BYTE) + 32;
+			buffersMet += 1;
+			bytes += exact ? bufferBytes(size) + 1 : math.ceil(size / BUFFER_BYTES_PER_COUNTED_BYTE) + 32;
 			if (bytes <= room) copy.set(key, copyBuffer(value));
 		} else {
 			return refuse(unstorable(value), source, key);
@@ -133,7 +168,7 @@ function walkTable(source: Table, depth: number, before: number): LuaTuple<[Tabl
 	height += 1;
 
 	visited += count + 1;
-	if (exact) sealed.set(table.freeze(copy), (bytes - before) * HEIGHTS + height);
+	if (exact && depth >= 0) sealTable(copy, bytes - before, height, buffersMet > buffersBefore ? owner : undefined);
 	if (bytes - before >= REMEMBERED_BYTES) {
 		remembered ??= new Map();
 		remembered.set(source, { copy, bytes: bytes - before, height });
@@ -142,11 +177,11 @@ function walkTable(source: Table, depth: number, before: number): LuaTuple<[Tabl
 }
 
 /**
- * Checks and copies a value in one pass. A plain walk counts the least that its JSON can take. A sealing walk counts
- * the most, freezes the copy, and passes over tables that it sealed before.
+ * Checks and copies a value in one pass. A plain walk counts the least that its JSON can take. Given the profile that
+ * will own the value, it seals: it counts the most, freezes the copy, and passes over tables that were sealed before.
  */
-export function walk(value: defined, maxBytes: number, seal: boolean): Walked | Problem {
-	sealing = seal;
+export function walk(value: defined, maxBytes: number, sealFor?: string): Walked | Problem {
+	owner = sealFor;
 	// The value goes through the same rules as any item, inside a list whose two brackets do not count.
 	limit = maxBytes + 2;
 	namesLeft = REMEMBERED_NAMES;
@@ -162,6 +197,6 @@ export function walk(value: defined, maxBytes: number, seal: boolean): Walked | 
 		found!.tables.pop();
 		return explain(found!);
 	}
-	if (!seal) meter.visited += bytes / TEXT_BYTES_PER_VISIT;
+	if (sealFor === undefined) meter.visited += bytes / TEXT_BYTES_PER_VISIT;
 	return { value: list.get(1), bytes: bytes - 2 };
 }

@@ -20,6 +20,11 @@ export function newToken(random: () => number): string {
 	return spell(math.floor(random() * half) * half + math.floor(random() * half));
 }
 
+/** An ID that no other server will draw. */
+export function newId(random: () => number): string {
+	return newToken(random) + newToken(random);
+}
+
 export function hashVersion(version = ""): string {
 	let hash = 0;
 	for (const index of $range(1, version.size())) hash = hashStep(hash, version.byte(index)[0]);

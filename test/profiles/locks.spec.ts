@@ -1,6 +1,6 @@
 import type { ReleaseReason } from "../../src";
 import { assertSame, errorOf, times, valueOf } from "../support/harness";
-import { ADDRESS, addGame, earn, setUpGames } from "./support";
+import { ADDRESS, addGame, commitsTo, earn, setUpGames } from "./support";
 
 const UPDATE = { method: "UpdateAsync" } as const;
 
@@ -30,7 +30,7 @@ export = () => {
 			);
 			expect(world.runUntilIdle()).to.equal(true);
 			expect(storedCoins()).to.equal(5);
-			expect(world.backend.commits.size()).to.equal(2);
+			expect(commitsTo(world, "Players").size()).to.equal(2);
 		});
 
 		it("leaves alone a key that holds something else", () => {
@@ -197,7 +197,7 @@ export = () => {
 					return holders.push(profile);
 				}),
 			);
-			world.advance(60);
+			world.advance(70);
 			assertSame(
 				loads.map(({ result }) => result!),
 				[1, 1, 1],

@@ -1,7 +1,8 @@
 import { t } from "@rbxts/t";
+import { JOURNAL_STORE } from "../../src/shared/journalFormat";
 import { meter } from "../../src/validation/copy";
 import { assertMentions, assertSame, errorOf, requestCount, times, valueOf } from "../support/harness";
-import { Data, earn, setUpGames } from "./support";
+import { commitsTo, Data, earn, setUpGames } from "./support";
 
 export = () => {
 	describe("update", () => {
@@ -86,14 +87,15 @@ export = () => {
 	});
 
 	describe("autosave", () => {
-		it("makes no request while nothing changes, and saves the first change at once", () => {
-			const { world, a, storedCoins } = setUpGames();
+		it("makes no request while nothing changes, and stores the first change at once", () => {
+			const { world, a, viewCoins } = setUpGames();
 			const profile = a.load();
 			world.advance(1800);
 			expect(requestCount(a.server)).to.equal(1);
 			earn(profile, 1);
 			world.advance(0.5);
-			expect(storedCoins()).to.equal(1);
+			a.server.crash();
+			expect(viewCoins()).to.equal(1);
 		});
 
 		for (const [autosaveSeconds, writes] of [
@@ -101,28 +103,24 @@ export = () => {
 			[60, 6],
 		]) {
 			it(`writes once an interval while the data keeps changing (${autosaveSeconds ?? "default"})`, () => {
-				const { world, a } = setUpGames({}, { autosaveSeconds });
+				const { world, a } = setUpGames({}, { autosaveSeconds }, { players: 1 });
 				const profile = a.load();
 				for (const _ of $range(1, 305)) {
 					earn(profile, 1);
 					world.advance(1);
 				}
-				expect(world.backend.commits.size()).to.equal(writes);
+				expect(commitsTo(world, JOURNAL_STORE).size()).to.equal(writes);
+				// The load, and one save.
+				expect(commitsTo(world, "Players").size()).to.equal(2);
 			});
 		}
-
-		it("stretches when the budget is short, and says so in the lock", () => {
-			const { a, record } = setUpGames({ startingBudgets: { StandardWrite: 1 } });
-			a.load();
-			expect(record()?.lock?.interval).to.equal(45);
-		});
 
 		it("ends unlocked with the newest data when the release follows a slow autosave", () => {
 			const { world, a, record, storedCoins } = setUpGames();
 			const profile = a.load();
-			const autosave = a.server.holdNext({ method: "UpdateAsync" });
+			const autosave = a.server.holdNext({ method: "UpdateAsync", store: "Players" });
 			earn(profile, 1);
-			world.advance(16);
+			world.advance(46);
 			expect(autosave.isHeld()).to.equal(true);
 			earn(profile, 1);
 			const released = a.launch(() => profile.release());
@@ -162,7 +160,7 @@ export = () => {
 		});
 
 		it("is not starved by a game that always has other writes waiting", () => {
-			const { world, a, storedCoins } = setUpGames({ otherUsers: 100 });
+			const { world, a, viewCoins, storedCoins } = setUpGames({ otherUsers: 100 });
 			const profile = a.load();
 			times(50, (key) =>
 				a.launch(() => {
@@ -171,16 +169,10 @@ export = () => {
 			);
 			world.advance(100);
 			earn(profile, 5);
-			world.advance(20);
+			world.advance(2);
+			expect(viewCoins()).to.equal(5);
+			world.advance(70);
 			expect(storedCoins()).to.equal(5);
-		});
-
-		it("warns of a profile too large for that", () => {
-			const { a } = setUpGames();
-			const profile = a.load();
-			valueOf(profile.update((data) => ({ ...data, pet: "x".rep(2_100_000) })));
-			valueOf(a.run(() => profile.save()));
-			assertMentions(a.server.warnings[0], "2 MB");
 		});
 
 		it("gets through a full queue, and an error that no retry cures", () => {
@@ -191,12 +183,8 @@ export = () => {
 			times(2, () => a.launch(() => a.store.set("slow", 1)));
 			a.server.failNext({ key: 1, message: "509: Data store operations are blocked" });
 			earn(profile, 5);
-			errorOf(
-				a.run(() => profile.save()),
-				"accessDenied",
-				"unknown",
-			);
-			world.advance(2);
+			valueOf(a.run(() => profile.save()));
+			assertMentions(a.server.warnings.join(), "a save of Players/1 failed (accessDenied");
 			expect(storedCoins()).to.equal(5);
 		});
 	});
@@ -209,7 +197,7 @@ export = () => {
 				earn(profile, 5);
 				errorOf(a.profiles.load(2), "shutdown");
 			});
-			expect(a.server.shutdown() < 2).to.equal(true);
+			expect(a.server.shutdown() < 6).to.equal(true);
 			assertSame([storedCoins(), record()?.lock], [5]);
 		});
 

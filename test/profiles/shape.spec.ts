@@ -4,6 +4,10 @@ import { createWorld, World } from "../../src/testing";
 import { addServer, assertMentions, assertSame, assertThrows, errorOf, setUp, valueOf } from "../support/harness";
 import { ADDRESS, earn, setUpGames } from "./support";
 
+function replace(data: object, fields: object): void {
+	for (const [name, value] of pairs(fields)) (data as Map<unknown, unknown>).set(name, value);
+}
+
 /** One visit to a server that runs this version of the game. */
 function visit(world: World, options: ProfilesOptions<object>, leaveWith?: object) {
 	const { library, run } = addServer(world);
@@ -11,7 +15,11 @@ function visit(world: World, options: ProfilesOptions<object>, leaveWith?: objec
 		const loaded = library.getProfiles("Players", options).load(1);
 		if (!loaded.ok) return loaded;
 		const value = loaded.value.get();
-		loaded.value.update(() => leaveWith);
+		valueOf(
+			loaded.value.update(
+				(data) => leaveWith && library.edited<object>(data, (draft) => replace(draft, leaveWith)),
+			),
+		);
 		valueOf(loaded.value.release());
 		return { ok: true as const, value };
 	});
@@ -101,7 +109,7 @@ export = () => {
 			errorOf(visit(world, { template }), "newerData");
 			world.advance(30);
 			expect(profile.isActive()).to.equal(true);
-			world.backend.plant(ADDRESS, { safeProfile: 2 });
+			world.backend.plant(ADDRESS, { safeProfile: 3 });
 			assertMentions(errorOf(visit(world, { template }), "newerData").message, "SafeDataStore");
 		});
 	});
@@ -165,7 +173,7 @@ export = () => {
 			a.run(() => profile.release());
 			a.server.failNext({ method: "RemoveAsync", message: "509: blocked" });
 			valueOf(a.run(() => a.profiles.erase(1)));
-			assertSame([record(), world.backend.read(ADDRESS)?.userIds], [{ safeProfile: 1, erased: true }, []]);
+			assertSame([record(), world.backend.read(ADDRESS)?.userIds], [{ safeProfile: 2, erased: true }, []]);
 		});
 	});
 };

@@ -1,4 +1,5 @@
 import type { Profile, ProfilesOptions } from "../../src";
+import { JOURNAL_STORE } from "../../src/shared/journalFormat";
 import type { ProfileRecord } from "../../src/shared/profileFormat";
 import { createWorld, ServerOptions, World, WorldSettings } from "../../src/testing";
 import { addServer, valueOf } from "../support/harness";
@@ -34,10 +35,26 @@ export function setUpGames(
 		a: addGame(world, options, serverOptions),
 		b: addGame(world, options, serverOptions),
 		record,
+		/** What a load would find if every server crashed now. */
+		viewCoins: () => {
+			const { run, profiles } = addGame(world, options);
+			return valueOf(run(() => profiles.view(1)))?.coins;
+		},
 		storedCoins: () => (record()?.data as Data | undefined)?.coins,
 	};
 }
 
 export function earn(profile: Profile<Data> | undefined, coins: number): void {
 	valueOf(profile?.update((data) => ({ ...data, coins: data.coins + coins })));
+}
+
+export function commitsTo(world: World, store: string) {
+	return world.backend.commits.filter((commit) => commit.store === store);
+}
+
+/** The latest value of each journal that still exists, as JSON. */
+export function journals(world: World): string[] {
+	const latest = new Map<string, string>();
+	for (const { key, json } of commitsTo(world, JOURNAL_STORE)) latest.set(key, json!);
+	return [...latest].map(([, json]) => json);
 }

@@ -9,7 +9,7 @@ const EMPTY = { StandardRead: 0, StandardWrite: 0, StandardRemove: 0, OrderedRea
 function withService(overrides: object) {
 	const server = createWorld().addServer({ players: 5 });
 	const service = setmetatable(overrides, { __index: server.DataStoreService as never }) as DataStoreService;
-	return { server, library: createLibrary(() => ({ ...server.platform, dataStoreService: () => service })) };
+	return { server, library: createLibrary({ ...server.platform, dataStoreService: () => service }) };
 }
 
 export = () => {
@@ -189,12 +189,13 @@ export = () => {
 
 	it("runs no code once it has gone quiet", () => {
 		const { world, server, store, run } = setUp();
+		const atStart = server.counters.resumes;
 		world.advance(1);
-		expect(server.counters.resumes).to.equal(0);
+		expect(server.counters.resumes).to.equal(atStart);
 		run(() => store.set("key", 1));
 		const before = server.counters.resumes;
 		expect(world.runUntilIdle(130)).to.equal(true);
-		// Two timers forget the key's throughput.
-		expect(server.counters.resumes - before <= 2).to.equal(true);
+		// Two timers forget the key's throughput, and the patrol looks in on each and on the call's deadline.
+		expect(server.counters.resumes - before <= 6).to.equal(true);
 	});
 };

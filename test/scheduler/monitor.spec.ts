@@ -13,7 +13,7 @@ export = () => {
 		assertSame(
 			busiestKeys.map(({ address, bytesWritten }) => [address.key!, bytesWritten]),
 			[
-				["big", 12_000],
+				["big", 6000],
 				["small", 1000],
 			],
 		);

@@ -3,8 +3,11 @@ import { connect, createWorld } from "../../src/testing";
 import { assertMentions, assertSame, errorOf, ROUGH, setUp, times, valueOf } from "../support/harness";
 
 export = () => {
-	it("returns at once with nothing pending", () => {
-		expect(setUp().server.shutdown() < 0.1).to.equal(true);
+	it("returns at once with nothing pending, and nobody who has just left", () => {
+		const { world, server } = setUp({}, { players: [1] });
+		server.leave(1);
+		world.advance(5);
+		expect(server.shutdown() < 0.1).to.equal(true);
 	});
 
 	it("waits for the last player's save that is in flight", () => {
@@ -50,7 +53,7 @@ export = () => {
 	it("does not take any other failure of BindToClose for a shutdown", () => {
 		const world = createWorld();
 		const server = world.addServer();
-		const store = createLibrary(() => ({ ...server.platform, bindToClose: () => error("no") })).getStore("Store");
+		const store = createLibrary({ ...server.platform, bindToClose: () => error("no") }).getStore("Store");
 		world.advance(60);
 		valueOf(server.run(() => store.set("key", 1)));
 		assertMentions(server.warnings[0], "BindToClose");

@@ -171,7 +171,7 @@ export = () => {
 			run(() => store.get("key"));
 			plant(2);
 			expect(valueOf(run(() => store.get("key", { cached: true })))).to.equal(1);
-			expect(server.counters.cacheHits).to.equal(1);
+			expect(server.counters.spent.StandardRead).to.equal(1);
 			expect(valueOf(run(() => store.get("key")))).to.equal(2);
 		});
 

@@ -179,7 +179,7 @@ export = () => {
 		it("take no more JSON than a sealing walk counts", () => {
 			const { world } = setUp({ seed: 6 });
 			for (const value of times(600, () => randomValue(world.random, 4, false))) {
-				const sealed = walk(value, math.huge, true);
+				const sealed = walk(value, math.huge, "test");
 				expect(!isProblem(sealed) && sealed.bytes >= encodeJson(value).size()).to.equal(true);
 			}
 		});

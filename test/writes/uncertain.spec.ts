@@ -150,7 +150,7 @@ export = () => {
 				"timeout",
 				"unknown",
 			);
-			valueOf(run(() => store.remove("key")));
+			valueOf(run(() => store.remove("key", { timeout: 130 })));
 			errorOf(
 				run(() => store.resolve(failure)),
 				"unconfirmed",

@@ -25,7 +25,7 @@ end
 
 local function createGame(machine, Random)
 	local services = table.clone(machine.services)
-	services.RunService = host.import("runService")(machine.task, machine.isStudio)
+	services.RunService = host.import("runService")(machine.task, machine.isStudio, machine.role)
 	services.HttpService = host.import("httpService")(Random.new())
 
 	local members = table.clone(machine.game)
@@ -37,6 +37,24 @@ local function createGame(machine, Random)
 		instances.new(name, game)
 	end
 	return game
+end
+
+--- It takes one connection and no arguments, which is all that the module needs.
+local function newBindableEvent(machine)
+	local fire
+	return instances.create("BindableEvent", {
+		Event = {
+			Connect = function(_, handler)
+				assert(fire == nil, "a simulated BindableEvent takes one connection")
+				fire = machine.createEvent(handler)
+			end,
+		},
+		Fire = function()
+			if fire then
+				fire()
+			end
+		end,
+	})
 end
 
 local function createGlobals(machine)
@@ -77,7 +95,11 @@ local function createGlobals(machine)
 		Random = Random,
 		math = ownMath,
 		Enum = datatypes.Enum,
-		Instance = { new = instances.new },
+		Instance = {
+			new = function(className, parent)
+				return if className == "BindableEvent" then newBindableEvent(machine) else instances.new(className, parent)
+			end,
+		},
 		Vector3 = datatypes.Vector3,
 	}
 end
@@ -105,7 +127,9 @@ return function(tree, machine)
 		if datatypes.typeof(module) ~= "Instance" or module.ClassName ~= "ModuleScript" then
 			error("Attempted to call require with invalid argument(s).", 2)
 		end
-		results[module] = results[module] or { realm.run(module) }
+		results[module] = results[module] or machine.asModule(function()
+			return { realm.run(module) }
+		end)
 		return results[module][1]
 	end
 

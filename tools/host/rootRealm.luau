@@ -18,6 +18,15 @@ local realm = host.import("realm")(host.job.tree, {
 	end,
 	seed = 1,
 	isStudio = false,
+	role = "server",
+	createEvent = function(handler)
+		return function()
+			scheduler.task.spawn(handler)
+		end
+	end,
+	asModule = function(load)
+		return load()
+	end,
 	print = show,
 	warn = show,
 	game = { JobId = "", PlaceId = 0, GameId = 0 },

@@ -40,13 +40,14 @@ local function always(answer)
 	end
 end
 
-return function(task, isStudio)
+return function(task, isStudio, role)
 	return host.import("instances").create("RunService", {
 		Heartbeat = frameSignal(task),
 		PostSimulation = frameSignal(task),
 		IsStudio = always(isStudio),
-		IsServer = always(true),
-		IsClient = always(false),
-		IsRunning = always(true),
+		-- The edit mode of Team Create is a client that is not running.
+		IsServer = always(role == "server"),
+		IsClient = always(role ~= "server"),
+		IsRunning = always(role ~= "editor"),
 	})
 end

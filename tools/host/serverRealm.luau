@@ -13,6 +13,11 @@ return function(tree, server, print, warn)
 		unixTime = platform.unixTime,
 		seed = platform.random() * 2 ^ 32,
 		isStudio = platform.isStudio,
+		role = platform.role,
+		createEvent = platform.createEvent,
+		asModule = function(load)
+			return server:asModule(load)
+		end,
 		print = print,
 		warn = warn,
 		game = {

@@ -107,7 +107,7 @@ export function drawFault(faults: Faults, trip: Trip, random: RandomSource): Scr
 }
 
 /** The faults and holds that a test has lined up for one server. Each request takes the first that matches it. */
-export class Script {
+export class Lineup {
 	private readonly faults: { readonly fault: ScriptedFault; remaining: number }[] = [];
 	private readonly holds: Hold[] = [];
 

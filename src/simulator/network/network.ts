@@ -4,7 +4,7 @@ import { between, chance, RandomSource } from "../time/random";
 import { Budgets } from "./budgets";
 import { Conditions } from "./conditions";
 import { Counters } from "./counters";
-import { drawFault, Script, ScriptedFault } from "./faults";
+import { drawFault, Lineup, ScriptedFault } from "./faults";
 import { Origin, Reply, Request, Timeline } from "./request";
 import { Throttles } from "./throttles";
 
@@ -33,7 +33,7 @@ interface Exchange<T> {
 /** Carries one server's requests to the backend and back, through its budgets and whatever goes wrong. */
 export class Network {
 	readonly budgets: Budgets;
-	readonly script = new Script();
+	readonly lineup = new Lineup();
 
 	constructor(private readonly parts: NetworkParts) {
 		this.budgets = new Budgets(parts.settings, parts.timeline, parts.counters, parts.players);
@@ -60,13 +60,13 @@ export class Network {
 
 	private chooseFault(request: Request): ScriptedFault | undefined {
 		const { conditions, random, settings } = this.parts;
-		const fault = this.script.takeFault(request) ?? drawFault(conditions.getFaults(), request.trip, random);
+		const fault = this.lineup.takeFault(request) ?? drawFault(conditions.getFaults(), request.trip, random);
 		return fault ?? (request.trip === "write" && chance(random, settings.repeatRate) ? REPEAT : undefined);
 	}
 
 	private depart<T>(exchange: Exchange<T>): void {
 		const fault = this.chooseFault(exchange.request);
-		const hold = this.script.takeHold(exchange.request);
+		const hold = this.lineup.takeHold(exchange.request);
 		if (fault !== undefined) this.parts.counters.faults += 1;
 		this.parts.timeline.atBackend(this.halfTrip(), () => {
 			if (hold === undefined) this.arrive(exchange, fault)();

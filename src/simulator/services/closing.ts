@@ -1,13 +1,14 @@
 import { SHUTDOWN_SECONDS } from "../../shared/limits";
 import { ERRORS } from "../errorText";
 import { WorldSettings } from "../settings";
+import { Script } from "../time/script";
 import { Threads } from "../time/threads";
 import { enumItem } from "./enumItem";
 import { Roster } from "./players";
 
 /** `game:BindToClose`, and the order of events when a server shuts down. */
 export class Closing {
-	private readonly callbacks: Callback[] = [];
+	private readonly callbacks: { readonly callback: Callback; readonly owner: Script }[] = [];
 	private hasBegun = false;
 	private refusesCallbacks = false;
 
@@ -19,7 +20,7 @@ export class Closing {
 
 	bind(callback: Callback): void {
 		if (this.refusesCallbacks) error(ERRORS.alreadyClosing, 0);
-		this.callbacks.push(callback);
+		this.callbacks.push({ callback, owner: this.threads.owner() });
 	}
 
 	/** `stop` is given the seconds that closing took. */
@@ -41,13 +42,15 @@ export class Closing {
 		this.refusesCallbacks = true;
 		stopAt(began + SHUTDOWN_SECONDS);
 		const reason = enumItem("CloseReason", "DeveloperShutdown");
-		for (const callback of this.callbacks) {
+		for (const { callback, owner } of this.callbacks) {
+			if (owner.isDestroyed) continue;
 			jobs += 1;
-			task.defer(() => {
+			const job = () => {
 				const [ok, problem] = pcall(callback, reason);
 				finishJob();
 				if (!ok) error(problem, 0);
-			});
+			};
+			task.defer(this.threads.threadOf(job, owner));
 		}
 		if (leavesFirst) return finishJob();
 		const leave = (): void => {

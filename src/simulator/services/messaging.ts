@@ -5,6 +5,7 @@ import { Client } from "../dataStores/client";
 import { copyAsStored, copyValue } from "../serialization/copy";
 import { MinuteWindow } from "../time/meters";
 import { chance } from "../time/random";
+import { Threads } from "../time/threads";
 import { Message, MessageHub } from "./messageHub";
 import { Connection } from "./signal";
 
@@ -34,6 +35,7 @@ export class Messaging {
 	constructor(
 		private readonly client: Client,
 		private readonly hub: MessageHub,
+		private readonly threads: Threads,
 	) {}
 
 	PublishAsync(topicArgument: unknown, message: unknown): void {
@@ -50,21 +52,22 @@ export class Messaging {
 	SubscribeAsync(topicArgument: unknown, callback: Callback): Connection {
 		const { timeline, counters, players } = this.client.parts;
 		const topic = checkTopic(topicArgument);
-		const connection = new Connection(() => {
-			this.subscriptions -= 1;
+		let hasRoom = false;
+		const unsubscribe = () => {
+			if (hasRoom) this.subscriptions -= 1;
 			this.hub.prune(topic);
-		});
+		};
+		const connection = new Connection(unsubscribe, this.threads.owner());
 		const subscriber = {
 			isAlive: () => connection.Connected && timeline.isAlive(),
 			overLimit: () => (counters.messages.lost += 1),
 			deliver: (message: Message, delay: number) =>
 				timeline.atServer(delay, () => {
-					if (connection.Connected) this.receive(message, callback);
+					if (connection.Connected) this.receive(message, this.threads.threadOf(callback, connection.owner));
 				}),
 		};
-		let hasRoom = false;
 		this.call(this.subscribes, SUBSCRIBE_LIMIT, () => {
-			hasRoom = this.subscriptions < requestsPerMinute(OPEN_SUBSCRIPTIONS, players());
+			hasRoom = connection.Connected && this.subscriptions < requestsPerMinute(OPEN_SUBSCRIPTIONS, players());
 			if (!hasRoom) return;
 			this.subscriptions += 1;
 			this.hub.subscribe(topic, subscriber);
@@ -73,14 +76,14 @@ export class Messaging {
 		return connection;
 	}
 
-	private receive({ data, sent }: Message, callback: Callback): void {
+	private receive({ data, sent }: Message, handler: thread): void {
 		const { conditions, counters, random, task } = this.client.parts;
 		if (conditions.isDown("messaging") || chance(random, conditions.getFaults().messageLoss)) {
 			counters.messages.lost += 1;
 			return;
 		}
 		counters.messages.delivered += 1;
-		task.spawn(callback, { Data: copyValue(data), Sent: sent });
+		task.spawn(handler, { Data: copyValue(data), Sent: sent });
 	}
 
 	private call(window: MinuteWindow, limit: RateLimit, perform: () => void): void {

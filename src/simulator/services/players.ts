@@ -1,4 +1,5 @@
-import type { Tasks } from "../../engine/platform";
+import { LASTING } from "../time/script";
+import { Threads } from "../time/threads";
 import { Signal } from "./signal";
 
 /** Imitates the members of `Player` that data code uses. */
@@ -40,12 +41,12 @@ export class Roster {
 	private readonly leaving = new Set<SimulatedPlayer>();
 
 	constructor(
-		private readonly task: Tasks,
+		private readonly threads: Threads,
 		deferredSignals: boolean,
 		private readonly onCountChanged: (change: number) => void,
 	) {
-		this.PlayerAdded = new Signal(task, deferredSignals);
-		this.PlayerRemoving = new Signal(task, deferredSignals);
+		this.PlayerAdded = new Signal(threads, deferredSignals);
+		this.PlayerRemoving = new Signal(threads, deferredSignals);
 	}
 
 	GetPlayers(): SimulatedPlayer[] {
@@ -85,6 +86,9 @@ export class Roster {
 
 	kick(player: SimulatedPlayer, message: string): void {
 		this.kicks.push({ userId: player.UserId, message });
-		this.task.delay(0, () => this.remove(player));
+		this.threads.task.delay(
+			0,
+			this.threads.threadOf(() => this.remove(player), LASTING),
+		);
 	}
 }

@@ -1,14 +1,24 @@
-import type { Tasks } from "../../engine/platform";
+import { LASTING, Script } from "../time/script";
+import { Threads } from "../time/threads";
 
 /** Imitates `RBXScriptConnection`. */
 export class Connection {
 	Connected = true;
 
-	constructor(private readonly onDisconnect: () => void) {}
+	private readonly disconnect = (): void => this.Disconnect();
+
+	constructor(
+		private readonly onDisconnect: () => void,
+		readonly owner: Script = LASTING,
+	) {
+		if (owner.isDestroyed) this.Connected = false;
+		else if (owner !== LASTING) owner.connections.add(this.disconnect);
+	}
 
 	Disconnect(): void {
 		if (!this.Connected) return;
 		this.Connected = false;
+		this.owner.connections.delete(this.disconnect);
 		this.onDisconnect();
 	}
 }
@@ -19,14 +29,14 @@ export class Signal<Args extends unknown[]> {
 	private listeners: readonly { readonly connection: Connection; readonly handler: (...args: Args) => void }[] = [];
 
 	constructor(
-		private readonly task: Tasks,
+		private readonly threads: Threads,
 		private readonly isDeferred: boolean,
 	) {}
 
 	Connect(handler: (...args: Args) => void): Connection {
 		const connection: Connection = new Connection(() => {
 			this.listeners = this.listeners.filter((listener) => listener.connection !== connection);
-		});
+		}, this.threads.owner());
 		this.listeners = [...this.listeners, { connection, handler }];
 		return connection;
 	}
@@ -42,17 +52,18 @@ export class Signal<Args extends unknown[]> {
 	Wait(): LuaTuple<unknown[]> {
 		const waiter = coroutine.running();
 		this.Once((...args) => {
-			if (coroutine.status(waiter) !== "dead") this.task.spawn(waiter, ...args);
+			if (coroutine.status(waiter) !== "dead") this.threads.task.spawn(waiter, ...args);
 		});
 		return coroutine.yield();
 	}
 
 	fire(...args: Args): void {
-		const start = this.isDeferred ? this.task.defer : this.task.spawn;
+		const start = this.isDeferred ? this.threads.task.defer : this.threads.task.spawn;
 		for (const { connection, handler } of this.listeners) {
-			start(() => {
+			const handle = () => {
 				if (connection.Connected) handler(...args);
-			});
+			};
+			start(this.threads.threadOf(handle, connection.owner));
 		}
 	}
 }

@@ -1,6 +1,7 @@
 //!optimize 2
 import type { Tasks } from "../../engine/platform";
 import { Scheduler } from "./scheduler";
+import { LASTING, Script } from "./script";
 
 /** Roblox's limit on a chain of `task.defer` calls. Without it such a chain would stop the clock for ever. */
 const MAX_DEFER_DEPTH = 80;
@@ -8,30 +9,30 @@ const DEFAULT_RUN_SECONDS = 24 * 3600;
 
 type Work = Callback | thread;
 
-function threadOf(work: Work): thread {
-	return typeIs(work, "thread") ? work : coroutine.create(work);
-}
-
 /** The threads of one server, or of the world itself. Once stopped, none of them runs again. */
 export class Threads {
 	isStopped = false;
 	readonly isAlive = (): boolean => !this.isStopped;
 	readonly task: Tasks;
 	private deferDepth = 0;
+	private readonly owners = new WeakMap<thread, Script>();
+	/** The owner of the thread that was last resumed from here, and has yet to yield. */
+	private resumed = LASTING;
 
 	constructor(
 		readonly scheduler: Scheduler,
 		private readonly counters: { resumes: number },
+		private readonly coroutinesKeepOwner = true,
 	) {
 		this.task = {
-			spawn: (work, ...args) => this.resume(threadOf(work), ...args),
-			defer: (work, ...args) => this.defer(threadOf(work), ...args),
+			spawn: (work, ...args) => this.resume(this.threadOf(work), ...args),
+			defer: (work, ...args) => this.defer(this.threadOf(work), ...args),
 			delay: (seconds, work, ...args) => {
-				const thread = threadOf(work);
+				const thread = this.threadOf(work);
 				return this.wake(thread, scheduler.frameAfter(seconds ?? 0), () => this.resume(thread, ...args));
 			},
 			wait: (seconds = 0) => {
-				const thread = coroutine.running();
+				const thread = this.threadOf(coroutine.running());
 				const began = scheduler.now;
 				this.wake(thread, scheduler.frameAfter(seconds), () => this.resume(thread, scheduler.now - began));
 				return coroutine.yield()[0] as number;
@@ -66,14 +67,44 @@ export class Threads {
 		return outcome.value as T;
 	}
 
+	/** The script that whatever is made now belongs to. */
+	owner(): Script {
+		return (this.coroutinesKeepOwner ? this.owners.get(coroutine.running()) : undefined) ?? this.resumed;
+	}
+
+	/** A thread for `work`. One that has no owner yet gets `owner`. */
+	threadOf(work: Work, owner?: Script): thread {
+		const thread = typeIs(work, "thread") ? work : coroutine.create(work);
+		if (!this.owners.has(thread)) this.owners.set(thread, owner ?? this.owner());
+		return thread;
+	}
+
+	/** Runs `work` in this thread, as `require` runs a module: what it makes belongs to no script that can go. */
+	asModule<T>(work: () => T): T {
+		const thread = coroutine.running();
+		const [owner, resumed] = [this.owners.get(thread), this.resumed];
+		this.owners.set(thread, LASTING);
+		this.resumed = LASTING;
+		const result = work();
+		this.owners.set(thread, owner!);
+		this.resumed = resumed;
+		return result;
+	}
+
+	private canRun(thread: thread): boolean {
+		return !this.isStopped && this.owners.get(thread)?.isDestroyed !== true;
+	}
+
 	private resume(thread: thread, ...args: unknown[]): thread {
-		if (this.isStopped) return thread;
-		const { scheduler } = this;
+		if (!this.canRun(thread)) return thread;
+		const { scheduler, resumed } = this;
+		this.resumed = this.owners.get(thread) ?? LASTING;
 		const wasRunning = scheduler.isRunning;
 		this.counters.resumes += 1;
 		scheduler.isRunning = true;
 		const [ok, problem] = coroutine.resume(thread, ...args);
 		scheduler.isRunning = wasRunning;
+		this.resumed = resumed;
 		if (!ok) scheduler.errors.push(debug.traceback(thread, tostring(problem)));
 		return thread;
 	}
@@ -90,7 +121,7 @@ export class Threads {
 	}
 
 	private wake(thread: thread, time: number, fire: () => void): thread {
-		this.scheduler.at(time, fire, () => !this.isStopped && coroutine.status(thread) !== "dead");
+		this.scheduler.at(time, fire, () => this.canRun(thread) && coroutine.status(thread) !== "dead");
 		return thread;
 	}
 }

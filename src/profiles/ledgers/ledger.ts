@@ -1,0 +1,28 @@
+import { Address } from "../../engine/address";
+import { ProfileRecord } from "../../shared/profileFormat";
+import { Runtime } from "../../stores/runtime";
+import { State, WorkingCopy } from "../data/workingCopy";
+
+/** A session, as its ledgers see it. */
+export interface Account {
+	readonly runtime: Runtime;
+	readonly id: string;
+	readonly address: Address;
+	readonly copy: WorkingCopy;
+	/** The latest moment at which this server is known to have held the profile, by its own clock. */
+	heldAt(): number;
+	/** Makes a write whose landing brings `heldAt` up to date, and stores every change so far. */
+	storeNow(): void;
+	/** Writes the profile's own key well before that is due. */
+	saveSoon(): void;
+}
+
+/** A part of the record that is the library's own, and the work that keeps it. */
+export interface Ledger {
+	/** Puts its part of `state` into the record that is about to be written. It must change nothing. */
+	write(record: ProfileRecord, state: State): ProfileRecord;
+	/** Given the stored record after the load, each save, and each look for mail. */
+	read?(record: ProfileRecord): void;
+	/** A write of the profile's key or of the journal has landed. */
+	onStored?(): void;
+}
