@@ -40,7 +40,7 @@ export type {
 export type { OrderedStore, OrderedStoreOptions } from "./stores/orderedStore";
 export type { Store, StoreOptions, Transform, WriteOptions } from "./stores/store";
 export type { Key } from "./validation/names";
-export type { Schema } from "./validation/schema";
+export type { FieldSchemas, Schema } from "./validation/schema";
 
 const library = createLibrary(
 	createRobloxPlatform((platform) => import("./simulator").expect().createMemoryDataStores(platform)),

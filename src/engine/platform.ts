@@ -23,8 +23,9 @@ export interface Platform {
 	readonly players: () => Players;
 	/** `Instance.new`, for the options objects of data store calls. */
 	readonly newInstance: <T extends "DataStoreOptions" | "DataStoreGetOptions">(name: T) => CreatableInstances[T];
-	/** `HttpService:JSONEncode`. It throws as the engine's does. */
+	/** `HttpService:JSONEncode` and `JSONDecode`. They throw as the engine's do. */
 	readonly jsonEncode: (value: unknown) => string;
+	readonly jsonDecode: (text: string) => unknown;
 	/** `game:BindToClose`. It throws once closing has begun. */
 	readonly bindToClose: (callback: () => void) => void;
 	/** Seconds from an arbitrary start. It never goes back. */

@@ -26,6 +26,7 @@ export function createRobloxPlatform(createMemoryStores: (platform: Platform) =>
 		players: () => Services.Players,
 		newInstance: (name) => new Instance(name),
 		jsonEncode: (value) => Services.HttpService.JSONEncode(value),
+		jsonDecode: (text) => Services.HttpService.JSONDecode(text),
 		bindToClose: (callback) => game.BindToClose(callback),
 		clock: () => os.clock(),
 		unixTime: () => os.time(),

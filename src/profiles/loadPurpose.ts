@@ -19,12 +19,16 @@ export function unlessNewer(shape: Shape, record: ProfileRecord | Problem): Prof
 /** A load imports, migrates and checks. */
 export function loadPurpose(address: Address, shape: Shape, importer: Importer | undefined, tags: Tags): Purpose {
 	let seed: Seed | undefined;
+	let created: ReturnType<Shape["create"]> | undefined;
 	return {
 		read: (value) => unlessNewer(shape, readRecord(value)),
 		prepare: (stored, session) => {
 			const imports = importer !== undefined && stored.data === undefined && !stored.erased;
 			if (imports && seed === undefined) return undefined;
-			const record = shape.upgrade(imports ? withSeed(stored, seed!) : stored, session);
+			const found = imports ? withSeed(stored, seed!) : stored;
+			// This can run many times, and the template only once.
+			const start = found.data === undefined ? (created ??= shape.create(address.key!, session)) : undefined;
+			const record = isProblem(start) ? start : shape.upgrade({ ...found, ...start }, session);
 			return isProblem(record) ? record : { record, tags: imports ? { ...seed!.tags, ...tags } : tags };
 		},
 		getReady: (onDone) =>

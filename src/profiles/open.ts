@@ -15,7 +15,7 @@ import {
 	TABLE,
 	wholeNumber,
 } from "../validation/options";
-import { checkWritten } from "../validation/schema";
+import { AnySchema, checkWritten } from "../validation/schema";
 import { edited } from "./data/edited";
 import { seal } from "./data/reseal";
 import { Shape } from "./data/shape";
@@ -28,9 +28,17 @@ import { Profiles, ProfilesOptions, Trade } from "./types";
 const CALLER = "getProfiles";
 
 const PROFILES_RULES: Rules<ProfilesOptions<unknown>> = {
-	template: required(TABLE),
-	schema: CALLBACK,
-	migrations: { check: t.array(t.callback), accepts: "an array of functions" },
+	template: required({ check: t.union(t.table, t.callback), accepts: "a table, or a function of the key" }),
+	schema: {
+		check: t.union(t.callback, t.map(t.string, t.callback)),
+		accepts: "a function, or a table of them by field",
+	},
+	migrations: {
+		check: t.array(
+			t.union(t.callback, t.strictInterface({ migrate: t.callback, backwardsCompatible: t.optional(t.boolean) })),
+		),
+		accepts: "an array, each a function or { migrate, backwardsCompatible }",
+	},
 	onMessage: CALLBACK,
 	autosaveSeconds: { check: t.numberConstrained(1, 600), accepts: "a number from 1 to 600" },
 	scope: NAME,
@@ -52,11 +60,13 @@ export interface ProfileFunctions {
 	readonly edited: typeof edited;
 }
 
-function createShape<T>({ template, schema, migrations = [] }: ProfilesOptions<T>): Shape {
+function createShape<T>({ template, schema: given, migrations = [] }: ProfilesOptions<T>): Shape {
+	const schema = (typeIs(given, "table") ? table.clone(given) : given) as AnySchema | undefined;
+	if (typeIs(template, "function")) return new Shape(template, schema, migrations);
 	const sealed = seal(template, "template");
 	const problem = isProblem(sealed) ? sealed : checkWritten(schema, sealed);
 	demand(CALLER, problem && new Problem({ ...problem, reason: `in the template, ${problem.reason}` }));
-	return new Shape(sealed, schema, [...migrations]);
+	return new Shape(sealed, schema, migrations);
 }
 
 function createImporter(runtime: Runtime, place: Address, importFrom: ImportOptions): Importer {

@@ -27,7 +27,7 @@ const PURCHASE_ID: Rule = {
 	check: (id) => isText(id) && id !== "" && id.size() <= MAX_PURCHASE_ID_BYTES,
 	accepts: `a string of 1 to ${MAX_PURCHASE_ID_BYTES} bytes`,
 };
-const PATH: Rule = { check: t.array(t.union(t.string, t.number)), accepts: "an array of names and positions" };
+const PATH: Rule = { check: t.array(t.union(t.string, t.integer)), accepts: "an array of names and positions" };
 const WHOLE: Path = [];
 const CANCELLED: Result<undefined> = table.freeze({ ok: true, value: undefined, cancelled: true as const });
 
@@ -117,6 +117,17 @@ export class LoadedProfile<T> implements Profile<T> {
 				threads.delay(math.min(DELIVERY_SECONDS, deadline - platform.clock()), () => onResult(DONE));
 			});
 		});
+	}
+
+	public onChanged(callback: Callback): () => void {
+		demand("onChanged", checkArgument("the callback", callback, CALLBACK));
+		return this.session.copy.observers.add(WHOLE, callback);
+	}
+
+	public observe(path: unknown, callback: Callback): () => void {
+		demand("observe", checkArgument("the path", path, PATH) ?? checkArgument("the callback", callback, CALLBACK));
+		const { observers, state } = this.session.copy;
+		return observers.add(path as Path, callback, state.data);
 	}
 
 	public onReleased(callback: (reason: ReleaseReason) => void): () => void {

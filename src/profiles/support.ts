@@ -162,8 +162,7 @@ export class Support {
 		const result = waitFor<undefined>(this.sessions.runtime, (onResult) => {
 			this.sessions.open(address, this.settings, purpose, timeout, (opened) => {
 				if (!opened.ok) return onResult(opened);
-				opened.value.begin();
-				work(opened.value, opened.value.taken.record, onResult);
+				work(opened.value, opened.value.begin(), onResult);
 			});
 		});
 		return result.ok ? result : this.report(address, result);

@@ -3,8 +3,9 @@ import { CallOptions } from "../scheduler/call";
 import { Listing } from "../stores/listing";
 import { ListVersionsOptions, VersionInfo } from "../stores/listSources";
 import { Key } from "../validation/names";
-import { Schema } from "../validation/schema";
+import { FieldSchemas, Schema } from "../validation/schema";
 import { Frozen } from "./data/frozen";
+import { MissingAt, PathIn, PathToAny, ValueAt } from "./data/paths";
 import { Migration } from "./data/shape";
 import { ImportOptions } from "./import/importer";
 import { ReleaseReason } from "./session/session";
@@ -12,40 +13,12 @@ import { ReleaseReason } from "./session/session";
 /** Gives new data from frozen data, or undefined to leave it. It must not yield. */
 export type Change<T, A extends unknown[] = []> = (data: Frozen<T>, ...args: A) => Frozen<T> | undefined;
 
-/** The names and positions that lead to a table within `T`, at most six deep. Positions count from 1. */
-export type PathIn<T, Depth extends unknown[] = []> = Depth extends [
-	unknown,
-	unknown,
-	unknown,
-	unknown,
-	unknown,
-	unknown,
-]
-	? never
-	: { [K in keyof Children<T>]-?: PathsThrough<K, NonNullable<Children<T>[K]>, Depth> }[keyof Children<T>];
-
-type PathsThrough<K, Child, Depth extends unknown[]> = Child extends string | number | boolean | buffer
-	? never
-	: readonly [K] | readonly [K, ...PathIn<Child, [...Depth, unknown]>];
-
-type Children<T> =
-	T extends ReadonlyArray<infer V>
-		? Record<number, V>
-		: T extends ReadonlyMap<string, infer V>
-			? Record<string, V>
-			: T;
-
-/** What is at the end of a path. */
-export type ValueAt<T, P> = P extends readonly [infer K, ...infer Rest]
-	? ValueAt<NonNullable<Children<T>[K & keyof Children<T>]>, Rest>
-	: T;
-
 /** Options of `getProfiles`. */
 export interface ProfilesOptions<T> {
-	/** A new player's data. A field added here later is filled in, once, for players who lack it. */
-	readonly template: T;
-	/** Checks the data on every load and every change. */
-	readonly schema?: Schema<T>;
+	/** A new player's data. A field added to a table here is filled in, once, for players who lack it. */
+	readonly template: T | ((key: string) => T);
+	/** Checks the data on every load and every change: one check, or one for each field. */
+	readonly schema?: Schema<T> | NoInfer<FieldSchemas<T>>;
 	/** In order. Only ever add to the end: a profile records how many it has had. */
 	readonly migrations?: readonly Migration[];
 	/** Applies a message from `send` or `give`. Undefined keeps it in the inbox; unchanged data discards it. */
@@ -98,6 +71,13 @@ export interface Profile<T> {
 	release(options?: WaitOptions): Result<undefined>;
 	/** Whether changes are accepted. It can lag a takeover, so pass things to other players with `trade` or `give`. */
 	isActive(): boolean;
+	/** Calls back for every change, in order, at the end of its frame. Returns a function that disconnects it. */
+	onChanged(callback: (data: Frozen<T>, previous: Frozen<T>) => void): () => void;
+	/** Calls back now, and for every change of the value at `path`. Returns a function that disconnects it. */
+	observe<const P extends PathToAny<T>>(
+		path: P,
+		callback: (value: Frozen<ValueAt<T, P>> | MissingAt<T, P>, previous: Frozen<ValueAt<T, P>> | undefined) => void,
+	): () => void;
 	/** Calls back once, when the profile is no longer active. Returns a function that disconnects it. */
 	onReleased(callback: (reason: ReleaseReason) => void): () => void;
 	/** Calls back once, with what became of the final save. Returns a function that disconnects it. */

@@ -37,10 +37,11 @@ export class Monitor {
 
 	/** Runs a game's callback later, in a thread of its own, so that one that throws or yields harms nothing. */
 	public runListener(callback: () => void): void {
-		this.threads.defer(() => {
-			const [ok, thrown] = pcall(callback);
-			if (!ok) this.warn("listener", `a listener threw: ${describeThrown(thrown)}`);
-		});
+		this.threads.defer(() => this.guard(callback));
+	}
+
+	public runListenerNow(callback: () => void): void {
+		this.threads.spawn(() => this.guard(callback));
 	}
 
 	public emit(event: StoreEvent): void {
@@ -104,6 +105,11 @@ export class Monitor {
 
 	public noteUnsaved(address: Address): void {
 		if (this.isClosing) this.unsaved.set(identify(address), address);
+	}
+
+	private guard(callback: () => void): void {
+		const [ok, thrown] = pcall(callback);
+		if (!ok) this.warn("listener", `a listener threw: ${describeThrown(thrown)}`);
 	}
 
 	private warnOf(what: string, address: Address, { kind, outcome }: StoreError, detail: string): void {

@@ -46,6 +46,8 @@ export interface ProfileRecord {
 	readonly data?: object;
 	/** How many of the game's migrations `data` has been through. */
 	readonly dataVersion?: number;
+	/** A game with at least `from` migrations may load the data as it is. It holds only while `dataVersion` is `to`. */
+	readonly compatible?: { readonly from: number; readonly to: number };
 	/** The template's fields that have been filled in once, as a tree of names. */
 	readonly defaults?: object;
 	readonly lock?: Lock;

@@ -34,6 +34,7 @@ const LOCK = fields(
 export const RECORD_FIELDS: readonly (readonly [name: keyof ProfileRecord, shape: FieldShape])[] = [
 	["data", TABLE],
 	["dataVersion", COUNT],
+	["compatible", fields(["from", COUNT], ["to", COUNT])],
 	["defaults", TABLE],
 	["lock", LOCK],
 	["purchases", { is: "list", of: STRING }],
@@ -55,11 +56,11 @@ export function isKnownFormat(version: unknown): boolean {
  * gift twice, or drop one that has come since. They are used only where the present record has lost its data.
  */
 export function restoreRecord(current: ProfileRecord, earlier: ProfileRecord): ProfileRecord {
-	const { data, dataVersion, defaults } = earlier;
+	const { data, dataVersion, compatible, defaults } = earlier;
 	const isWrecked = current.data === undefined;
 	const purchases = current.purchases ?? (isWrecked ? earlier.purchases : undefined);
 	const received = current.received ?? (isWrecked ? earlier.received : undefined);
-	return { ...current, data, dataVersion, defaults, purchases, received };
+	return { ...current, data, dataVersion, compatible, defaults, purchases, received };
 }
 
 /** Nothing of the player's is left. The leftovers stay until their journals have been cleared too. */

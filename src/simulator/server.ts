@@ -7,6 +7,7 @@ import { Conditions } from "./network/conditions";
 import { Counters, createCounters } from "./network/counters";
 import { Hold, HoldOptions, ScriptedFault } from "./network/faults";
 import { Timeline } from "./network/request";
+import { decodeJson } from "./serialization/decode";
 import { encodeJson } from "./serialization/encode";
 import { Closing } from "./services/closing";
 import { Marketplace } from "./services/marketplace";
@@ -122,6 +123,7 @@ export class Server extends Conditions {
 			players: () => this.Players,
 			newInstance: newOptions as Platform["newInstance"],
 			jsonEncode: encodeJson,
+			jsonDecode: decodeJson,
 			bindToClose: (callback) => this.closing.bind(callback),
 			clock: now,
 			unixTime: () => settings.startTime + now() + clockOffset,

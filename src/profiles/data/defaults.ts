@@ -40,7 +40,7 @@ export function noteDefaults(template: unknown, filled: unknown): object {
 	return names;
 }
 
-/** The path of a field of the template that `before` has and `after` lacks. */
+/** The path of a field that `template` names, and that `before` has and `after` lacks. */
 export function findDropped(template: unknown, before: unknown, after: unknown): string[] | undefined {
 	const [old, fields] = [asFields(before), asFields(after)];
 	if (old === undefined || fields === undefined) return undefined;

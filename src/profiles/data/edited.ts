@@ -1,14 +1,14 @@
 import { copyValue } from "../../validation/copy";
-import type { Frozen } from "./frozen";
+import type { Thawed } from "./frozen";
 
 const drafts = new WeakSet<object>();
 
 /** Gives `edit` a mutable copy of frozen data, and returns that copy. */
-export function edited<T extends object>(data: Frozen<T>, edit: (draft: T) => unknown): Frozen<T> {
-	const draft = copyValue(data) as T;
-	edit(draft);
+export function edited<T extends object>(data: T, edit: (draft: Thawed<T>) => unknown): T {
+	const draft = copyValue(data);
+	edit(draft as Thawed<T>);
 	drafts.add(draft);
-	return draft as Frozen<T>;
+	return draft;
 }
 
 /** Whether a field that `data` lacks was removed on purpose, as opposed to being left out of a new table. */

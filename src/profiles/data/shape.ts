@@ -2,14 +2,19 @@ import { isProblem, Problem } from "../../engine/problem";
 import { ProfileRecord } from "../../shared/profileFormat";
 import { copyValue } from "../../validation/copy";
 import { protect } from "../../validation/protect";
-import { checkStored, checkWritten, Schema } from "../../validation/schema";
+import { AnySchema, checkStored, checkWritten } from "../../validation/schema";
 import { showPath } from "../../validation/show";
 import { newerData } from "../record/readRecord";
 import { carryGaps, fillDefaults, findDropped, findGaps, noteDefaults } from "./defaults";
 import { seal } from "./reseal";
 
 /** Takes data from one version to the next. It may change `data` in place, and must return the result. */
-export type Migration = (data: never) => object;
+type Migrate = (data: never) => object;
+
+/** With `backwardsCompatible`, a server from before the migration may still load data that has had it. */
+export type Migration = Migrate | { readonly migrate: Migrate; readonly backwardsCompatible?: boolean };
+
+const NO_FIELDS = table.freeze({});
 
 export function migrationFailed(what: string, problem: Problem): Problem {
 	const reason = `${what} failed, and the profile is as it was: ${problem.reason}`;
@@ -18,37 +23,66 @@ export function migrationFailed(what: string, problem: Problem): Problem {
 
 /** What a game's data must look like, and how older data gets there. */
 export class Shape {
-	/** `template` is sealed. */
-	public constructor(
-		private readonly template: object,
-		private readonly schema: Schema<unknown> | undefined,
-		private readonly migrations: readonly Migration[],
-	) {}
+	private readonly migrations: readonly Migrate[];
+	/** The fewest migrations that a server needs to read data which has had all of ours. */
+	private readonly oldestReader: number;
 
-	/** Holds a change from one sealed value to another to the schema and, unless it `mayDrop` fields, the template. */
-	public checkChange(before: object, after: object, mayDrop: boolean): Problem | undefined {
-		const dropped = mayDrop ? undefined : findDropped(this.template, before, after);
-		if (dropped === undefined) return checkWritten(this.schema, after);
+	/** `template` is sealed, or else it makes a new player's data from their key. */
+	public constructor(
+		private readonly template: object | ((key: string) => unknown),
+		private readonly schema: AnySchema | undefined,
+		migrations: readonly Migration[],
+	) {
+		this.migrations = migrations.map((step) => (typeIs(step, "function") ? step : step.migrate));
+		const isBreaking = (step: Migration) => typeIs(step, "function") || step.backwardsCompatible !== true;
+		this.oldestReader = migrations.reduce((last, step, index) => (isBreaking(step) ? index + 1 : last), 0);
+	}
+
+	/** Holds a change from one sealed value to another to the schema. It must keep the fields that `kept` names. */
+	public checkChange(before: object, after: object, kept: object | undefined): Problem | undefined {
+		const dropped = kept && findDropped(kept, before, after);
+		if (dropped === undefined) return checkWritten(this.schema, after, before);
 		const path = showPath(dropped);
-		const reason = `the new data lacks ${path}, which the template has, so nothing changed. Carry it over, or remove it on purpose with edit.`;
+		const reason = `the new data lacks the template's field ${path}, so nothing changed. Carry it over, or remove it on purpose with edit.`;
 		return new Problem({ kind: "invalidValue", path, reason });
 	}
 
-	public checkVersion({ dataVersion = 0 }: ProfileRecord): Problem | undefined {
-		return dataVersion > this.migrations.size() ? newerData("the game") : undefined;
+	public checkVersion({ dataVersion = 0, compatible }: ProfileRecord): Problem | undefined {
+		const needed = compatible?.to === dataVersion ? compatible.from : dataVersion;
+		return needed > this.migrations.size() ? newerData("the game") : undefined;
 	}
 
-	/** The record with its data migrated, filled in, checked, and sealed for `owner`. */
+	/** The part of a record that a new player starts with. */
+	public create(key: string, owner: string): Pick<ProfileRecord, "data" | "dataVersion" | "defaults"> | Problem {
+		const { template } = this;
+		const [thrown, made] = protect("template", typeIs(template, "function") ? template : () => template, key);
+		const data = thrown ?? seal(made, owner);
+		const problem = isProblem(data) ? data : template === made ? undefined : checkWritten(this.schema, data);
+		if (problem !== undefined) return new Problem({ ...problem, reason: `for a new player, ${problem.reason}` });
+		return { data, dataVersion: this.migrations.size(), defaults: noteDefaults(data, undefined) };
+	}
+
+	/** A record that has data, with that migrated, filled in, checked, and sealed for `owner`. */
 	public upgrade(record: ProfileRecord, owner: string): ProfileRecord | Problem {
-		const latest = this.migrations.size();
-		const isBehind = record.data !== undefined && (record.dataVersion ?? 0) < latest;
-		const migrated = this.checkVersion(record) ?? (isBehind ? this.migrate(record) : record);
+		const [version, latest] = [record.dataVersion ?? 0, this.migrations.size()];
+		const migrated = this.checkVersion(record) ?? (version < latest ? this.migrate(record) : record);
 		if (isProblem(migrated)) return migrated;
 		const data = this.fill(migrated, owner);
 		if (isProblem(data)) {
-			return isBehind ? migrationFailed("migrating", data) : new Problem({ ...data, kind: "invalidStoredData" });
+			return version < latest
+				? migrationFailed("migrating", data)
+				: new Problem({ ...data, kind: "invalidStoredData" });
 		}
-		return { ...record, data, dataVersion: latest, defaults: noteDefaults(this.template, migrated.defaults) };
+		const upgraded = { ...record, data, defaults: noteDefaults(this.defaults(), migrated.defaults) };
+		// Data from a newer release keeps its version, so that no migration runs twice when that release returns.
+		if (version > latest) return upgraded;
+		const compatible = this.oldestReader < latest ? { from: this.oldestReader, to: latest } : undefined;
+		return { ...upgraded, dataVersion: latest, compatible };
+	}
+
+	/** A template that is a function is for new players alone. What it makes can differ every time. */
+	private defaults(): object {
+		return typeIs(this.template, "function") ? NO_FIELDS : this.template;
 	}
 
 	private migrate(record: ProfileRecord): ProfileRecord | Problem {
@@ -62,16 +96,17 @@ export class Shape {
 			}
 			data = migrated;
 		}
-		return { ...record, data, defaults: carryGaps(gaps, data, this.template) };
+		const defaults = this.defaults() === NO_FIELDS ? record.defaults : carryGaps(gaps, data, this.template);
+		return { ...record, data, defaults };
 	}
 
 	/** Fields that play removed stay removed, except for those without which the schema would lock the player out. */
-	private fill({ data = this.template, defaults }: ProfileRecord, owner: string): object | Problem {
+	private fill({ data, defaults }: ProfileRecord, owner: string): object | Problem {
 		let removedCount = 0;
 		const fillWith = (refills: (index: number) => boolean) => {
 			removedCount = 0;
 			const sealed = seal(
-				fillDefaults(data, this.template, defaults, () => refills(++removedCount)),
+				fillDefaults(data, this.defaults(), defaults, () => refills(++removedCount)),
 				owner,
 			);
 			return isProblem(sealed) ? sealed : (checkStored(this.schema, sealed) ?? sealed);

@@ -6,6 +6,7 @@ import { protect } from "../../validation/protect";
 import { showPath } from "../../validation/show";
 import { ChangeLog, Line, toLine } from "./changeLog";
 import { isEdited } from "./edited";
+import { Observers } from "./observers";
 import { Found, reseal, Resealed, seal } from "./reseal";
 import { Shape } from "./shape";
 
@@ -66,13 +67,16 @@ export class WorkingCopy {
 	private readonly log = new ChangeLog();
 	private cachedUnsaved?: Unsaved;
 	private isInCallback = false;
+	private readonly defaults?: object;
 
 	public constructor(
 		private readonly owner: string,
 		taken: ProfileRecord,
 		private readonly shape: Shape,
+		public readonly observers: Observers,
 		private readonly onChange: () => void,
 	) {
+		this.defaults = taken.defaults;
 		const sealed = <T extends object>(part: T | undefined) => seal(part ?? {}, owner) as T;
 		this.state = {
 			revision: 0,
@@ -126,7 +130,7 @@ export class WorkingCopy {
 		const proposed =
 			data === before ? { value: before, differences: [] } : reseal("data", before, data, this.owner, way);
 		if (isProblem(proposed) || proposed.value === before) return proposed;
-		return this.shape.checkChange(before, proposed.value, mayDropFields) ?? proposed;
+		return this.shape.checkChange(before, proposed.value, mayDropFields ? undefined : this.defaults) ?? proposed;
 	}
 
 	public commit(proposed: Resealed | undefined, lists?: Partial<Lists>): void {
@@ -136,6 +140,7 @@ export class WorkingCopy {
 		};
 		state.revision += 1;
 		if (proposed !== undefined) {
+			this.observers.tell(state.data, proposed.value, proposed.differences);
 			state.data = proposed.value;
 			note(proposed.differences);
 		}
@@ -177,8 +182,14 @@ export class WorkingCopy {
 
 	/** Goes back to before the first trade that was not committed. Nothing may be journalled afterwards. */
 	public undoTrades(): void {
+		this.observers.tell(this.state.data, this.savable().data);
 		this.state = this.savable();
 		this.beforeTrades.clear();
+		this.close();
+	}
+
+	public close(): void {
 		this.isOpen = false;
+		this.observers.close();
 	}
 }

@@ -8,6 +8,7 @@ import { ProfileRecord } from "../../shared/profileFormat";
 import { Result } from "../../shared/result";
 import { Runtime } from "../../stores/runtime";
 import { readOf } from "../../stores/submit";
+import { Observers } from "../data/observers";
 import { Shape } from "../data/shape";
 import { WorkingCopy } from "../data/workingCopy";
 import { Journal } from "../journal/journal";
@@ -82,6 +83,7 @@ export class Session implements Member, Account {
 	private journal: Journal;
 	private readonly saver: Saver;
 	private readonly waiters: Waiters<Awaited>;
+	private takenRecord?: ProfileRecord;
 	private provenAt: number;
 	private stoppedAt = math.huge;
 	private leavingThread?: thread;
@@ -97,7 +99,7 @@ export class Session implements Member, Account {
 		private readonly host: Host,
 		public readonly address: Address,
 		public readonly id: string,
-		public readonly taken: Taken,
+		taken: Taken,
 		{ shape, autosaveSeconds }: SessionSettings,
 	) {
 		const { runtime } = host;
@@ -105,7 +107,10 @@ export class Session implements Member, Account {
 		this.interval = autosaveSeconds;
 		this.journal = taken.journal;
 		this.provenAt = taken.at;
-		this.copy = new WorkingCopy(id, taken.record, shape, () => this.planWrites());
+		this.takenRecord = taken.record;
+		this.copy = new WorkingCopy(id, taken.record, shape, new Observers(runtime.threads, runtime.monitor), () =>
+			this.planWrites(),
+		);
 		this.released = new Once((callback) => runtime.monitor.runListener(callback));
 		this.ended = new Once((callback) => runtime.monitor.runListener(callback));
 		this.waiters = new Waiters(runtime.threads);
@@ -115,13 +120,16 @@ export class Session implements Member, Account {
 		});
 	}
 
-	/** Call it once, when the ledgers are in place. */
-	public begin(): void {
+	/** Call it once, when the ledgers are in place. It gives the record as it was taken. */
+	public begin(): ProfileRecord {
+		const record = this.takenRecord!;
+		this.takenRecord = undefined;
 		this.journal.join(this);
 		this.host.signals.listen();
-		for (const ledger of this.ledgers) ledger.read?.(this.taken.record);
+		for (const ledger of this.ledgers) ledger.read?.(record);
 		for (const ledger of this.ledgers) ledger.onStored?.();
 		if (this.journal.isSealed) this.saveAsNeeded();
+		return record;
 	}
 
 	/** Answers once every change so far is on the profile's key. Even with none it writes, to prove that the lock is ours. */
@@ -262,7 +270,7 @@ export class Session implements Member, Account {
 		this.phase = "releasing";
 		this.reason = reason;
 		this.stoppedAt = platform.clock();
-		this.copy.isOpen = false;
+		this.copy.close();
 		this.released.fire(reason);
 		// By the end of the frame it is known how many are leaving together.
 		this.isGivingWay = true;

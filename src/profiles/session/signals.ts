@@ -35,7 +35,9 @@ export class Signals {
 		private readonly server: string,
 		private readonly receive: (kind: SignalKind, session: string, from: string) => void,
 	) {
-		this.messaging = new Messaging(runtime.platform, runtime.threads, topicOf(server), (message) => {
+		this.messaging = new Messaging(runtime.platform, runtime.threads, topicOf(server), (data) => {
+			// Open Cloud can publish only text.
+			const message = typeIs(data, "string") ? pcall(runtime.platform.jsonDecode, data)[1] : data;
 			if (!isMessage(message)) return;
 			for (const kind of KINDS) for (const session of message[kind] ?? []) receive(kind, session, message.from);
 		});
