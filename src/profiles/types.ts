@@ -4,7 +4,7 @@ import { Listing } from "../stores/listing";
 import { ListVersionsOptions, VersionInfo } from "../stores/listSources";
 import { Key } from "../validation/names";
 import { FieldSchemas, Schema } from "../validation/schema";
-import { Frozen } from "./data/frozen";
+import { Frozen, Thawed } from "./data/frozen";
 import { MissingAt, PathIn, PathToAny, ValueAt } from "./data/paths";
 import { Migration } from "./data/shape";
 import { ImportOptions } from "./import/importer";
@@ -138,9 +138,14 @@ export interface Profiles<T> {
 	erase(key: Key, options?: WaitOptions): Result<undefined>;
 }
 
+type Side = Pick<Profile<unknown>, "get" | "isActive">;
+type DataOf<P extends readonly Side[]> = P[number][] extends P
+	? Thawed<ReturnType<P[number]["get"]>>[]
+	: { -readonly [K in keyof P]: Thawed<ReturnType<P[K]["get"]>> };
+
 /** Changes two or more profiles that this server holds. Every one of them stores its side, or none does. It yields. */
-export type Trade = <T extends unknown[]>(
-	profiles: readonly [...{ [K in keyof T]: Profile<T[K]> }],
-	exchange: (...data: T) => unknown,
+export type Trade = <const P extends readonly Side[]>(
+	profiles: P,
+	exchange: (...data: DataOf<P>) => unknown,
 	options?: WaitOptions,
 ) => Result<undefined>;

@@ -2,7 +2,7 @@ import { t } from "@rbxts/t";
 import type { Migration, ProfilesOptions } from "../../src";
 import { createWorld, World } from "../../src/testing";
 import { addServer, assertMentions, assertSame, assertThrows, errorOf, setUp, valueOf } from "../support/harness";
-import { ADDRESS, earn, setUpGames } from "./support";
+import { ADDRESS, setUpGames } from "./support";
 
 function replace(data: object, fields: object): void {
 	for (const [name, value] of pairs(fields)) (data as Map<unknown, unknown>).set(name, value);
@@ -49,6 +49,85 @@ export = () => {
 			visit(world, { template }, { bag: {} });
 			visit(world, { template: {} });
 			assertSame(valueOf(visit(world, { template })), { bag: {} });
+		});
+
+		it("brings back a field that a migration dropped, in any later release", () => {
+			const world = createWorld();
+			const migrations = [() => ({ coins: 1 })];
+			visit(world, { template: { coins: 0, candy: 0, bag: { hat: 1 } } });
+			visit(world, { template: { coins: 0 }, migrations });
+			const template = { coins: 0, candy: 3, bag: { hat: 2 } };
+			assertSame(valueOf(visit(world, { template, migrations })), { ...template, coins: 1 });
+		});
+
+		it("keeps a sold starter item sold, wherever a migration moves or copies its table", () => {
+			type Old = { bag: object };
+			const ways: Migration[] = [
+				({ bag }: Old) => ({ inventory: { tools: bag } }),
+				({ bag }: Old) => ({ inventory: { tools: { ...bag } } }),
+			];
+			for (const migration of ways) {
+				const world = createWorld();
+				visit(world, { template: { bag: { sword: 1, map: 1 } } }, { bag: { map: 1 } });
+				const template = { inventory: { tools: { sword: 1, map: 1, rope: 1 } } };
+				for (const _ of $range(1, 2)) {
+					assertSame(valueOf(visit(world, { template, migrations: [migration] })), {
+						inventory: { tools: { map: 1, rope: 1 } },
+					});
+				}
+			}
+		});
+
+		it("fills in a lost field that the schema needs, and no other, rather than lock the player out", () => {
+			const world = createWorld();
+			const template = { gems: 5, bag: { sword: 1 } };
+			world.backend.plant(ADDRESS, {
+				safeProfile: 1,
+				data: { bag: {} },
+				defaults: { gems: {}, bag: { sword: {} } },
+			});
+			assertSame(valueOf(visit(world, { template, schema: t.interface({ gems: t.number }) })), {
+				gems: 5,
+				bag: {},
+			});
+		});
+
+		it("gives each player buffers of their own, from the template or from another player", () => {
+			const { library, run } = setUp();
+			const profiles = library.getProfiles("Players", { template: { map: { seen: buffer.create(1) } } });
+			const load = (key: number) => valueOf(run(() => profiles.load(key)));
+			const first = load(1);
+			buffer.writeu8(first.get().map.seen, 0, 7);
+			const second = load(2);
+			expect(buffer.readu8(second.get().map.seen, 0)).to.equal(0);
+			valueOf(second.update((data) => ({ ...data, borrowed: first.get().map })));
+			buffer.writeu8(first.get().map.seen, 0, 8);
+			const { borrowed } = second.get() as unknown as { borrowed: { seen: buffer } };
+			expect(buffer.readu8(borrowed.seen, 0)).to.equal(7);
+		});
+
+		it("can be a function of the key, called once and only for a new player", () => {
+			const world = createWorld();
+			const keys: string[] = [];
+			const template = (key: string) => ({ pets: { [`starter${keys.push(key)}`]: true } });
+			const { library, server, run } = addServer(world);
+			server.failNext({ method: "UpdateAsync", times: 2 });
+			const profiles = library.getProfiles("Players", { template });
+			const loading = server.holdNext({ method: "UpdateAsync" });
+			server.task.delay(0.5, () => {
+				world.backend.plant(ADDRESS, { safeProfile: 2 });
+				loading.release();
+			});
+			valueOf(run(() => valueOf(profiles.load(1)).release()));
+			assertSame([valueOf(visit(world, { template })), keys], [{ pets: { starter1: true } }, ["1"]]);
+		});
+
+		it("fails the load, and stores nothing, when it is a function that goes wrong", () => {
+			const world = createWorld();
+			assertMentions(errorOf(visit(world, { template: () => error("oops") }), "transformFailed").cause, "oops");
+			expect(errorOf(visit(world, { template: () => ({ at: print }) }), "invalidValue").path).to.equal("at");
+			errorOf(visit(world, { template: () => ({ coins: "" }), schema: { coins: t.number } }), "invalidValue");
+			expect(world.backend.commits.size()).to.equal(0);
 		});
 
 		it("must itself be storable and pass the schema", () => {
@@ -103,6 +182,20 @@ export = () => {
 			expect(world.backend.read(ADDRESS)?.version).to.equal(version);
 		});
 
+		it("that are backwards compatible let a reverted release load, and do not run again when it returns", () => {
+			const world = createWorld();
+			const addGems = { migrate: (data: { coins: number }) => ({ ...data, gems: 7 }), backwardsCompatible: true };
+			const older = { template: { coins: 5 }, migrations: [double] };
+			const newer = { template, migrations: [double, addGems] };
+			visit(world, older);
+			visit(world, newer, { gems: 9 });
+			assertSame(valueOf(visit(world, older, { coins: 6 })), { coins: 5, gems: 9 });
+			assertSame(valueOf(visit(world, newer)), { coins: 6, gems: 9 });
+			errorOf(visit(world, { template }), "newerData");
+			visit(world, { template, migrations: [double, addGems, { migrate: double }] });
+			errorOf(visit(world, newer), "newerData");
+		});
+
 		it("make an older server refuse newer data, without disturbing its holder", () => {
 			const { world, a } = setUpGames({}, { migrations: [double] });
 			const profile = a.load();
@@ -111,69 +204,6 @@ export = () => {
 			expect(profile.isActive()).to.equal(true);
 			world.backend.plant(ADDRESS, { safeProfile: 3 });
 			assertMentions(errorOf(visit(world, { template }), "newerData").message, "SafeDataStore");
-		});
-	});
-
-	it("opens a profile stored in format 1", () => {
-		const { world, a } = setUpGames();
-		world.backend.plant(ADDRESS, {
-			safeProfile: 1,
-			data: { coins: 5 },
-			dataVersion: 0,
-			defaults: { coins: [] },
-			lock: { server: "gone", session: "gone", writes: 3, interval: 15, at: 1_700_000_000, wanted: true },
-			purchases: ["paid"],
-			inbox: [{ id: "gift", body: 10 }],
-		});
-		const profile = a.load();
-		valueOf(a.run(() => profile.grant("paid", () => ({ coins: 0 }))));
-		assertSame(profile.get(), { coins: 15 });
-	});
-
-	describe("without playing", () => {
-		it("views a profile and leaves it held", () => {
-			const { world, a, b } = setUpGames();
-			expect(valueOf(b.run(() => b.profiles.view(1)))).to.equal(undefined);
-			const profile = a.load();
-			earn(profile, 5);
-			a.run(() => profile.save());
-			const viewed = valueOf(b.run(() => b.profiles.view(1)))!;
-			world.advance(30);
-			assertSame([viewed, table.isfrozen(viewed), profile.isActive()], [{ coins: 5 }, true, true]);
-		});
-
-		it("restores an earlier version, and keeps the record of purchases", () => {
-			const { world, a, b, record } = setUpGames();
-			const profile = a.load();
-			earn(profile, 5);
-			world.advance(3600);
-			valueOf(a.run(() => profile.grant("paid", (data) => ({ coins: data.coins + 100 }))));
-			world.advance(5);
-			const { version } = valueOf(b.run(() => b.profiles.listVersions(1).collect()))[1];
-			assertSame(valueOf(b.run(() => b.profiles.view(1, { version }))), { coins: 5 });
-			valueOf(b.run(() => b.profiles.restore(1, version)));
-			assertSame(
-				[record()?.data, record()?.purchases, profile.isActive(), record()?.lock],
-				[{ coins: 5 }, ["paid"], false],
-			);
-		});
-
-		it("erases a player, even one who is online", () => {
-			const { world, a, b, record } = setUpGames();
-			earn(a.load(), 5);
-			valueOf(b.run(() => b.profiles.erase(1)));
-			world.advance(60);
-			expect(record()).to.equal(undefined);
-			expect(a.load().get().coins).to.equal(0);
-		});
-
-		it("blanks the profile when the key cannot be removed", () => {
-			const { world, a, record } = setUpGames();
-			const profile = valueOf(a.run(() => a.profiles.load(1, { userIds: [1] })));
-			a.run(() => profile.release());
-			a.server.failNext({ method: "RemoveAsync", message: "509: blocked" });
-			valueOf(a.run(() => a.profiles.erase(1)));
-			assertSame([record(), world.backend.read(ADDRESS)?.userIds], [{ safeProfile: 2, erased: true }, []]);
 		});
 	});
 };

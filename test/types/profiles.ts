@@ -64,3 +64,10 @@ getProfiles("Pets", {
 });
 // @ts-expect-error The data has no such field.
 getProfiles("Pets", { template: { coins: 0 }, schema: { cions: t.integer } });
+
+trade([owner, guild], (player) => (player.coins = 0));
+trade(
+	[guild, guild, guild].map((side) => side),
+	(...vaults) => vaults.forEach((vault) => (vault.bank = 0)),
+);
+export const anyProfile: Profile<object> = guild;

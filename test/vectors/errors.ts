@@ -201,6 +201,11 @@ export const OBSERVED_ERRORS: Record<string, string[]> = {
 		"StandardReadExperienceThrottled: StandardRead request was throttled by experience limits.",
 		"502: API Services rejected request with error. HTTP 429 (Too Many Requests)",
 	],
+	notFound: [
+		"502: API Services rejected request with error. Error code: 11 Reason: The requested key does not exist.",
+		"502: API Services rejected request with error. Error code: 12 Reason: The requested version doesn't exist.",
+		"Error code: 11 Reason: The requested key does not exist.",
+	],
 	shutdown: ["BindToClose failed because the model is already being closed."],
 	unavailable: [
 		"502: API Services rejected request with error. HTTP 500 (Internal Server Error)",

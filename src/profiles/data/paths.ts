@@ -23,19 +23,23 @@ export type PathIn<T, End = never, Depth extends unknown[] = []> = Depth extends
 /** The paths that lead to anything within `T`. */
 export type PathToAny<T> = PathIn<T, Leaf>;
 
-/** What is at the end of a path, if the path leads anywhere. */
-export type ValueAt<T, P> = P extends readonly [infer K, ...infer Rest]
-	? ValueAt<NonNullable<Children<T>[K & keyof Children<T>]>, Rest>
-	: T;
+/** What is at the end of a path. When the compiler compares two profiles' types it has no path, and gets `never`. */
+export type ValueAt<T, P> = unknown extends P
+	? never
+	: P extends readonly [infer K, ...infer Rest]
+		? ValueAt<NonNullable<Children<T>[K & keyof Children<T>]>, Rest>
+		: T;
 
 /** `undefined` if a step of the path is optional, or is into an array or a dictionary. */
-export type MissingAt<T, P> = P extends readonly [infer K, ...infer Rest]
-	? Record<never, never> extends Pick<Children<T>, K & keyof Children<T>>
-		? undefined
-		: string extends keyof Children<T>
+export type MissingAt<T, P> = unknown extends P
+	? never
+	: P extends readonly [infer K, ...infer Rest]
+		? Record<never, never> extends Pick<Children<T>, K & keyof Children<T>>
 			? undefined
-			: number extends keyof Children<T>
+			: string extends keyof Children<T>
 				? undefined
-				: | (Children<T>[K & keyof Children<T>] & undefined)
-					| MissingAt<NonNullable<Children<T>[K & keyof Children<T>]>, Rest>
-	: never;
+				: number extends keyof Children<T>
+					? undefined
+					: | (Children<T>[K & keyof Children<T>] & undefined)
+						| MissingAt<NonNullable<Children<T>[K & keyof Children<T>]>, Rest>
+		: never;
