@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { Option, program } from "commander";
 import { buildSpecs } from "./build/compile";
 import type { Tree } from "./build/tree";
-import { formatSummary } from "./chaos/report";
+import { findExcesses, formatSummary } from "./chaos/report";
 import { addTo, onEveryCore, runSeeds, seedsFrom, type Summary } from "./chaos/runSeeds";
 import { runCommand } from "./command";
 import { numberFlag } from "./flags";
@@ -68,5 +68,5 @@ runCommand(async () => {
 	const tree = buildSpecs();
 	const summary = await (flags.replay === undefined ? sweep(tree, flags) : replay(tree, flags.replay, flags));
 	console.log(formatSummary(summary));
-	return summary.violations.length === 0;
+	return summary.violations.length === 0 && findExcesses(summary).length === 0;
 });

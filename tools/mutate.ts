@@ -1,11 +1,12 @@
 import { Option, program } from "commander";
-import { buildSpecs } from "./build/compile";
-import { patchCompiled } from "./build/patch";
-import { MUTANTS } from "./chaos/mutants";
+import { MUTANTS, type Mutant } from "./chaos/mutants";
+import { plant } from "./chaos/plant";
 import { onEveryCore, runSeeds, seedsFrom } from "./chaos/runSeeds";
 import { Failure, runCommand } from "./command";
 import { numberFlag } from "./flags";
 import { VMS, type Vm } from "./vm/run";
+
+const TIMEOUT_SECONDS = 1800;
 
 program
 	.name("npm run chaos:mutants --")
@@ -20,17 +21,23 @@ runCommand(async () => {
 	const filter = program.args.join(" ");
 	const chosen = MUTANTS.filter(({ name }) => name.includes(filter));
 	if (chosen.length === 0) throw new Failure(`No mutant's name contains "${filter}".`);
-	const tree = buildSpecs();
-	// All are patched first, so that an edit that no longer applies fails at once.
-	const waiting = chosen.map((mutant) => ({ ...mutant, broken: patchCompiled(tree, mutant) }));
+	const treeWith = plant(chosen);
+	const waiting = [...chosen];
 
 	let caught = 0;
-	const hunt = async ({ name, rule, broken }: (typeof waiting)[number]) => {
-		const { violations } = await runSeeds(broken, { seeds: seedsFrom(1, seeds), stopAt: rule }, { vm });
+	const hunt = async (mutant: Mutant) => {
+		const { name, rule, module } = mutant;
+		// Only the seeds that divide by 3 play profiles.
+		const drawn = seedsFrom(1, seeds).map((seed) => (module.startsWith("src/profiles") ? 3 * seed : seed));
+		const { violations } = await runSeeds(
+			treeWith(mutant),
+			{ seeds: drawn, stopAt: rule },
+			{ vm, timeout: TIMEOUT_SECONDS },
+		);
 		const found = violations.find((violation) => violation.rule === rule);
 		if (found === undefined) return console.log(`SURVIVED  ${name}: ${rule} held for ${seeds} seeds`);
 		// A seed that fails with no mutant in it proves nothing about this one.
-		const control = await runSeeds(tree, { seeds: [found.seed] }, { vm });
+		const control = await runSeeds(treeWith(undefined), { seeds: [found.seed] }, { vm });
 		if (control.violations.length > 0) throw new Failure(`Seed ${found.seed} fails on the unchanged module.`);
 		caught += 1;
 		console.log(`caught    ${name}\n          seed ${found.seed}, ${rule}: ${found.message}`);

@@ -15,6 +15,8 @@ export interface Call {
 	readonly saves: boolean;
 	answeredAt?: number;
 	result?: Result<unknown>;
+	/** Whether its caller's script was destroyed before the answer. */
+	isOrphaned?: boolean;
 	/** The `resolve` calls that were given its error, in order. */
 	readonly resolves: Call[];
 }

@@ -4,13 +4,16 @@ import { Host, Stage } from "./stage";
 
 /** A timer fires on the first frame after its time. */
 const GRACE_SECONDS = 0.05;
+/** A timer that died with a script fires when the patrol finds it. */
+const PATROL_SECONDS = 2.1;
 
 function stoppedAt({ crashedAt, closingAt, server }: Host): number {
 	return crashedAt ?? (closingAt ?? math.huge) + (server.shutdownSeconds ?? math.huge);
 }
 
-function checkDeadline(findings: Findings, call: Call): void {
-	const deadline = call.madeAt + call.timeout + GRACE_SECONDS;
+function checkDeadline({ world }: Stage, findings: Findings, call: Call): void {
+	const deadline =
+		call.madeAt + call.timeout + (world.settings.ownerPassesThrough === "event" ? PATROL_SECONDS : GRACE_SECONDS);
 	if (math.min(endOf(call), stoppedAt(call.host)) <= deadline) return;
 	findings.report("answers", `${nameOf(call)} had no answer after its ${call.timeout} s`);
 }
@@ -32,8 +35,8 @@ function checkShutdown({ climate }: Stage, findings: Findings, call: Call): void
 export function checkServers(stage: Stage, findings: Findings): void {
 	for (const problem of stage.world.errors) findings.report("answers", `a thread threw: ${problem}`);
 	for (const call of stage.calls) {
-		checkDeadline(findings, call);
-		checkShutdown(stage, findings, call);
+		if (call.isOrphaned) findings.count("orphans");
+		else for (const check of [checkDeadline, checkShutdown]) check(stage, findings, call);
 		const { result } = call;
 		findings.count("calls");
 		findings.count(result === undefined ? "unanswered" : result.ok ? "ok" : result.error.outcome);

@@ -42,6 +42,12 @@ export function drawClimate(seed: number): Climate {
 	const isCrowded = troubled && dice.chance(0.2);
 	const settings: Partial<WorldSettings> = {
 		seed,
+		// A second before the hour, as Roblox keeps one version of a key for each hour.
+		startTime: 1_800_000_000 - 1,
+		// Where only the event passes the module's ownership on, a destroyed caller costs seconds, so no run is calm.
+		ownerPassesThrough: dice.pick(
+			troubled ? (["both", "coroutine", "event"] as const) : (["both", "coroutine"] as const),
+		),
 		faults: drawFaults(dice, weather),
 		latency: dice.pick(troubled ? [0.05, 0.15, 0.15, 0.6, 1.5] : [0.05, 0.15]),
 		latencyJitter: dice.pick([0, 0.3, 0.9]),

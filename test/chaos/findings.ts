@@ -1,4 +1,4 @@
-/** What the checker verifies: the seven promises, and what profiles add to them. */
+/** What the checker verifies: the promises, and what profiles add to them. */
 export type Rule =
 	| "atMostOnce"
 	| "inOrder"
@@ -10,7 +10,11 @@ export type Rule =
 	| "oneWriter"
 	| "savesKept"
 	| "purchasesOnce"
-	| "messagesOnce";
+	| "messagesOnce"
+	| "giftsOnce"
+	| "tradesWhole"
+	| "lifeCycle"
+	| "erased";
 
 /** The situations that no client of Roblox's API can guard against. docs/chaos.md says how each is recognised. */
 export type Exception =
@@ -21,7 +25,7 @@ export type Exception =
 	| "staleMetadata"
 	| "valueRestored"
 	| "holderCutOff"
-	| "changeAfterTakeover";
+	| "failedShutdown";
 
 export interface Violation {
 	readonly seed: number;

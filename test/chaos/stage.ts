@@ -1,22 +1,20 @@
 import type { Address, Result, SafeDataStore, StoreError } from "../../src";
-import { connect, createWorld, OutageScope, Server, World } from "../../src/testing";
+import { createLibrary } from "../../src/library";
+import { createWorld, OutageScope, Server, World } from "../../src/testing";
 import { Call, DEFAULT_TIMEOUT } from "./calls";
 import { Climate } from "./climate";
 import { Dice } from "./dice";
+import { Sightings, spyOn } from "./spy";
 import { Trace } from "./trace";
 
 /** A server that runs the module, and what its game was told. */
-export interface Host {
+export interface Host extends Sightings {
 	readonly server: Server;
 	readonly library: SafeDataStore;
 	/** The keys of its `unsaved` events. */
 	readonly unsaved: Set<string>;
-	/** When it heard that a request had failed or was throttled. */
+	/** When it heard that a request had failed. */
 	readonly setbacks: number[];
-	/** Those that were throttles. */
-	readonly throttles: number[];
-	/** When Roblox refused a request of its with a final error. */
-	readonly refusals: number[];
 	closingAt?: number;
 	crashedAt?: number;
 	/** Requests that had waited in the engine's queues when the shutdown's last chance came. */
@@ -42,6 +40,8 @@ export class Stage {
 	public readonly hosts: Host[] = [];
 	public readonly calls: Call[] = [];
 	public readonly outages: Outage[] = [];
+	public hasLargeValues = false;
+	private readonly latestCalls = new WeakMap<thread, Call>();
 
 	public constructor(
 		public readonly climate: Climate,
@@ -57,25 +57,17 @@ export class Stage {
 
 	public addHost(players: number): Host {
 		const server = this.world.addServer({ players });
-		const host: Host = {
-			server,
-			library: connect(server),
-			unsaved: new Set(),
-			setbacks: [],
-			throttles: [],
-			refusals: [],
-		};
-		host.library.start(this.climate.start);
-		host.library.onEvent((event) => {
+		const seen: Sightings = { nudges: [], answers: [], sealsTried: new Map() };
+		const library = createLibrary(spyOn(server, seen));
+		const host: Host = { ...seen, server, library, unsaved: new Set(), setbacks: [] };
+		library.start(this.climate.start);
+		library.onEvent((event) => {
 			if (event.kind === "unsaved") for (const address of event.keys) host.unsaved.add(subjectOf(address));
-			if (event.kind === "failed" && event.error.kind === "invalidArgument") {
-				host.refusals.push(this.world.now());
-				this.note(`server ${server.id} ${subjectOf(event.address)} refused: ${event.error.cause}`);
-			}
-			if (event.kind !== "retry" && event.kind !== "throttled") return;
+			const isRefusal = event.kind === "failed" && event.error.kind === "invalidArgument";
+			if (event.kind !== "retry" && !isRefusal) return;
 			host.setbacks.push(this.world.now());
-			if (event.kind === "throttled") host.throttles.push(this.world.now());
-			this.note(`server ${server.id} ${subjectOf(event.address)} ${event.kind}: ${event.cause}`);
+			const cause = event.kind === "retry" ? event.cause : event.error.cause;
+			this.note(`server ${server.id} ${subjectOf(event.address)} setback: ${cause}`);
 		});
 		this.hosts.push(host);
 		return host;
@@ -85,10 +77,28 @@ export class Stage {
 		return this.hosts.filter((host) => host.closingAt === undefined && host.crashedAt === undefined);
 	}
 
+	/** Runs `work` in a script of its own, which is often destroyed while it waits. */
+	public launch(host: Host, work: () => void): void {
+		const { dice, world } = this;
+		host.server.addScript((own) => {
+			const thread = coroutine.running();
+			const destroy = () => {
+				const call = this.latestCalls.get(thread);
+				own.destroy();
+				if (call === undefined || call.result !== undefined) return;
+				call.isOrphaned = true;
+				this.note(`server ${host.server.id} ${call.subject} ${call.label} loses its script`);
+			};
+			if (dice.chance(0.15)) world.task.delay(dice.chance(0.3) ? 0 : dice.pause(1), destroy);
+			work();
+		});
+	}
+
 	/** The record of a call that is about to be made. */
 	public begin<C extends Omit<Call, "madeAt" | "resolves">>(about: C): C & Call {
 		const call = { ...about, madeAt: this.world.now(), resolves: [] };
 		this.calls.push(call);
+		this.latestCalls.set(coroutine.running(), call);
 		this.trace?.made(call);
 		return call;
 	}

@@ -2,7 +2,7 @@ import type { Result } from "../../src";
 import { Commit, encodeJson } from "../../src/testing";
 import { Call } from "./calls";
 
-const VALUE_LENGTH = 100;
+const VALUE_LENGTH = 140;
 const TAGS_LENGTH = 50;
 
 /** Long values differ at their ends. */

@@ -21,13 +21,6 @@ function apply(text: string, { module, find, replace }: Edit): string {
 	return parts.join(replace);
 }
 
-/** Edits the Luau of `buildSpecs()`, which takes no time. */
-export function patchCompiled(tree: Tree, edit: Edit): Tree {
-	const target = tree.find((script) => script.path.join("/") === `ReplicatedStorage/Project/${edit.module}`);
-	if (target === undefined) throw new Failure(`There is no module ${edit.module}.`);
-	return tree.map((script) => (script === target ? { ...script, source: apply(script.source, edit) } : script));
-}
-
 /** Edits the TypeScript in a copy of the checkout, and compiles that. */
 export function buildPatchedSpecs(edits: readonly Edit[]): Tree {
 	const copy = scratchDirectory();

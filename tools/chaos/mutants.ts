@@ -1,107 +1,206 @@
-import type { Edit } from "../build/patch";
-
-/** A deliberate fault. Its edit applies to the compiled Luau, which spares each mutant a compile. */
-export interface Mutant extends Edit {
+/** A deliberate fault: one TypeScript expression in place of another. */
+export interface Mutant {
 	readonly name: string;
 	/** The rule of test/chaos/findings.ts that has to catch it. Breaking some other rule does not count. */
 	readonly rule: string;
+	/** The path under src, without its extension. */
+	readonly module: string;
+	readonly find: string;
+	readonly replace: string;
 }
 
-function mutant(rule: string, name: string, module: string, [find, replace]: [string, string]): Mutant {
-	return { rule, name, module, find, replace };
-}
+type Row = readonly [name: string, module: string, find: string, replace: string];
 
-export const MUTANTS: readonly Mutant[] = [
-	mutant("atMostOnce", "resolve resends a write that Roblox refused", "src/writes/resolve", [
-		'attempt.state == "clear"',
-		"false",
-	]),
-	mutant("atMostOnce", "a lost reply is not looked up by its token", "src/shared/trailRules", [
-		'return "applied"',
-		'return "dead"',
-	]),
-	mutant("atMostOnce", "a write that can still land is taken for dead", "src/shared/trailRules", [
-		'return "pending"',
-		'return "dead"',
-	]),
-	mutant("atMostOnce", "a missing token is taken for proof", "src/shared/trailRules", [
-		'else "unknown"',
-		'else "dead"',
-	]),
-	mutant("atMostOnce", "every lost reply is called unknown", "src/writes/write", [
-		"if protocol.judge == nil then",
-		"if true then",
-	]),
-	mutant("atMostOnce", "transforms run again while their write can still land", "src/writes/write", [
-		"if isOpen(draft) then\n\t\t\treturn draft",
-		"if false then\n\t\t\treturn draft",
-	]),
-	mutant("atMostOnce", "a write that timed out is sent all the same", "src/writes/draft", [
-		"return member.writes and isAnswered(member.call)",
-		"return false",
-	]),
-	mutant("atMostOnce", "a cancelled transform's changes stay in the fold", "src/stores/steps", [
-		"local given = copyValue(entry.value)",
-		"local given = entry.value",
-	]),
-	mutant("atMostOnce", "an abandoned engine call is left live", "src/writes/update", [
-		"if not live then",
-		"if false then",
-	]),
-	mutant("inOrder", "reads come from the engine's cache", "src/writes/read", [
-		"if cached then nil else engine:uncached()",
-		"nil",
-	]),
-	mutant("inOrder", "a cancel trusts a cached value", "src/writes/write", ["and not draft.base.mayBeCached", ""]),
-	mutant("inOrder", "writes do not wait for an unconfirmed removal", "src/writes/remove", [
-		"history.writesHeldUntil = lane:now() + LATE_COMMIT_SECONDS",
-		"",
-	]),
-	mutant("inOrder", "reads and writes of a key wait in separate lines", "src/scheduler/scheduler", [
-		"identify(job.address)",
-		"`{identify(job.address)}{job.method.writes}`",
-	]),
-	mutant("sameValue", "values are neither checked nor captured", "src/stores/steps", [
-		"local captured = capture(platform, value)",
-		"local captured = { value = value }",
-	]),
-	mutant("yourData", "a write drops the key's user IDs", "src/writes/update", ["write.payload.userIds", "nil"]),
-	mutant("insideBudget", "the budget is not consulted", "src/scheduler/budget", [
-		"return self:poll() -",
-		"return 1000 -",
-	]),
-	mutant("answers", "deadlines are ignored", "src/scheduler/scheduler", [
-		"if timeout < math.huge then",
-		"if false then",
-	]),
-	mutant("shutdown", "a shutdown does not wait for its calls", "src/scheduler/shutdown", [
-		"while self:hasCalls() do",
-		"while false do",
-	]),
-	mutant("shutdown", "a shutdown names nothing", "src/scheduler/scheduler", ["_unsaved[_arg0] = address", ""]),
-	mutant("oneWriter", "a profile is saved without checking its lock", "src/profiles/holding", [
-		"_condition = _result ~= self.claim.session",
-		"_condition = _result == nil",
-	]),
-	mutant("savesKept", "a save is confirmed by an earlier write", "src/profiles/holding", [
-		"self:answerWaiters(covered, DONE)",
-		"self:answerWaiters(self.revision, DONE)",
-	]),
-	mutant("savesKept", "a lock is taken with no wait", "src/profiles/watch", ["self:now() >= self.takeAt", "true"]),
-	mutant("purchasesOnce", "a purchase is granted before it is stored", "src/profiles/profile", [
-		"\t\treturn self.holding:save(timeout)\n\tend\n\tfunction",
-		"\t\treturn { ok = true }\n\tend\n\tfunction",
-	]),
-	mutant("purchasesOnce", "purchase IDs are forgotten between sessions", "src/profiles/profile", [
-		"taken.purchases or {}",
-		"{}",
-	]),
-	mutant("messagesOnce", "a delivered message stays in the inbox", "src/profiles/profile", [
-		"return not (self.consumed[id] ~= nil)",
-		"return true",
-	]),
-	mutant("messagesOnce", "a save empties the inbox", "src/profiles/profile", [
-		"return not (self.consumed[id] ~= nil)",
-		"return false",
-	]),
-];
+const REMOVE_IF_LAST = `[...(readJournal(read.value).entries as unknown as Map<string, object>)].size() > 1 || !readJournal(read.value).sealed
+	? stepOn(runtime, address, step)
+	: new (import("../../stores/submit").expect().Submission)(
+			runtime,
+			new (import("../../writes/removeCall").expect().RemoveCall)(runtime, address, () => undefined),
+		)`;
+
+const BY_RULE: Record<string, readonly Row[]> = {
+	atMostOnce: [
+		["resolve resends a write that Roblox refused", "writes/resolveCall", "mayStillLand(attempt)", "true"],
+		["a lost reply is not looked up by its token", "shared/trailRules", "tokens.includes(mark.token)", "false"],
+		[
+			"a write that can still land is taken for dead",
+			"writes/attempt",
+			'state === "unchecked" || state === "pending"',
+			"false",
+		],
+		[
+			"a missing token is taken for proof",
+			"shared/trailRules",
+			"anchorAt >= 0 && tokens[anchorAt + 1] !== undefined",
+			"true",
+		],
+		["every lost reply is called unknown", "writes/writeCall", "protocol.judge === undefined", "true"],
+		["transforms run again while their write can still land", "writes/writeCall", "batch.isInDoubt()", "false"],
+		[
+			"a write that timed out is sent all the same",
+			"writes/batch",
+			"member.writes && isAnswered(member.call)",
+			"false",
+		],
+		[
+			"a refusal is taken for proof, though the engine repeats requests",
+			"writes/writeCall",
+			"protocol.hasTrail",
+			"false",
+		],
+		["an abandoned engine call is left live", "writes/keyCall", "!isLive", "false"],
+		["a cancelled transform's changes stay in the fold", "stores/steps", "given as never", "entry.value as never"],
+	],
+	inOrder: [
+		["reads come from the engine's cache", "writes/keyCall", "engine.uncached()", "undefined as never"],
+		["a write leaves the module's cache as it was", "writes/keyCall", "cache.delete(lane.id)", "false"],
+		["a cancel trusts a cached value", "writes/writeCall", "!batch.base.mayBeCached", "true"],
+		[
+			"writes do not wait for an unconfirmed removal",
+			"writes/keyCall",
+			'doubts.mayLandUntil(lane, "removal")',
+			"0",
+		],
+		["getMany is not told of later writes", "stores/keyed", "tell(address)", "undefined"],
+		[
+			"reads and writes of a key wait in separate lines",
+			"scheduler/scheduler",
+			"identify(call.address)",
+			"`${identify(call.address)}${call.method.writes}`",
+		],
+	],
+	sameValue: [["values are neither checked nor captured", "stores/steps", "capture(platform, value)", "{ value }"]],
+	yourData: [["a write drops the key's user IDs", "writes/keyCall", "attempt.userIds", "undefined"]],
+	insideBudget: [["the budget is not consulted", "scheduler/budget", "this.poll()", "1000"]],
+	answers: [
+		["deadlines are ignored", "scheduler/scheduler", "timeout < math.huge", "false"],
+		[
+			"timers belong to the calling script",
+			"engine/threads",
+			"coroutine.resume(this.maker, timer, seconds)[1]",
+			"timer ? this.tasks.delay(seconds!, () => this.fire(timer)) : this.tasks.spawn(awaitWork)",
+		],
+		["no patrol looks for overdue timers", "engine/threads", "this.relay(() => this.patrol(own))", "undefined"],
+	],
+	shutdown: [
+		[
+			"a shutdown does not wait",
+			"scheduler/shutdown",
+			"clock() - busyAt < QUIET_SECONDS || scheduler.hasCalls()",
+			"false",
+		],
+		["a shutdown names nothing", "scheduler/monitor", "this.unsaved.set(identify(address), address)", "undefined"],
+		["a clean shutdown leaves its journal", "profiles/session/sessions", "this.current?.retire()", "undefined"],
+	],
+	oneWriter: [
+		[
+			"a profile is saved without checking its lock",
+			"profiles/session/saver",
+			"stored.lock?.session !== session",
+			"stored.lock === undefined",
+		],
+	],
+	savesKept: [
+		[
+			"a save is confirmed by an earlier write",
+			"profiles/session/session",
+			"it.revision <= state.revision && it.asked! <= asked",
+			"true",
+		],
+		["a journal is sealed with no wait", "profiles/session/silence", "quietUntil + margin", "0"],
+		["a takeover ignores the journal", "profiles/record/locking", "applyEntry(record, entry)", "record"],
+		[
+			"differences that the key already has are applied again",
+			"profiles/record/applyEntry",
+			"difference[0] > saved",
+			"true",
+		],
+		["a load imports again after an erasure", "profiles/loadPurpose", "!stored.erased", "true"],
+		["a reverted release lowers the data's version", "profiles/data/shape", "version > latest", "false"],
+	],
+	purchasesOnce: [
+		[
+			"a purchase is granted before it is stored",
+			"profiles/profile",
+			"this.purchases.grant(purchaseId, change)",
+			"this.purchases.grant(purchaseId, change) ?? (onResult(DONE) as undefined)",
+		],
+		["purchase IDs are forgotten between sessions", "profiles/data/workingCopy", "taken.purchases", "[]"],
+	],
+	messagesOnce: [
+		["a delivered message stays in the inbox", "profiles/ledgers/inbox", "withoutOpened(record, opened)", "record"],
+		["a save empties the inbox", "profiles/record/applyEntry", "opened[id] === undefined", "false"],
+	],
+	tradesWhole: [
+		[
+			"write ahead: a profile's key gets a trade before the journal",
+			"profiles/data/workingCopy",
+			"this.beforeTrades[0]",
+			"undefined",
+		],
+		[
+			"seal before taking: silence alone frees a lock",
+			"profiles/session/watch",
+			"write({ value: { ...journal, wanted: undefined, sealed: true } })",
+			"answer({ ...journal, sealed: true })",
+		],
+		[
+			"a sealed holder keeps sessions whose trade is unconfirmed",
+			"profiles/journal/journal",
+			"member.copy.undoTrades()",
+			"member.copy.beforeTrades.clear()",
+		],
+		[
+			"only the holder removes its journal: an emptied one is removed",
+			"profiles/journal/sweep",
+			"stepOn(runtime, address, step)",
+			REMOVE_IF_LAST,
+		],
+	],
+	giftsOnce: [
+		[
+			"a gift is sent before its cost is stored",
+			"profiles/ledgers/gifts",
+			"revision <= copy.storedRevision",
+			"true",
+		],
+		[
+			"a receiver does not remember gifts",
+			"profiles/ledgers/received",
+			"received[id] === undefined && count < MAX_RECEIVED",
+			"true",
+		],
+		[
+			"a receiver forgets a gift that its giver still has",
+			"profiles/ledgers/received",
+			"isFinished(record, id)",
+			"true",
+		],
+	],
+	lifeCycle: [
+		[
+			"a hand-over skips onLeaving",
+			"profiles/session/session",
+			"pcall(onLeaving, reason)",
+			'pcall(() => reason !== "handedOver" && onLeaving(reason))',
+		],
+		[
+			"a lost final save is called stored",
+			"profiles/session/session",
+			'storedRevision >= state.revision && !this.hasLostTrade && this.reason !== "lockLost"',
+			"true",
+		],
+	],
+	erased: [
+		[
+			"an erasure leaves the journals as they are",
+			"profiles/support",
+			"this.clearJournals(address, blank, timeLeft)",
+			"DONE",
+		],
+	],
+};
+
+export const MUTANTS: readonly Mutant[] = Object.entries(BY_RULE).flatMap(([rule, rows]) =>
+	rows.map(([name, module, find, replace]) => ({ rule, name, module: `src/${module}`, find, replace })),
+);

@@ -1,3 +1,4 @@
+import { Address } from "../../engine/address";
 import { Lock } from "../../shared/profileFormat";
 import { Runtime } from "../../stores/runtime";
 import { Journal } from "../journal/journal";
@@ -15,6 +16,7 @@ export interface Host {
 	watch(lock: Lock): Watch;
 	/** Whether the session is this server's, and if so, whether it is in play. */
 	stateOf(session: string): "inPlay" | "passing" | undefined;
+	isReleasing(address: Address): boolean;
 	handOver(session: string): void;
 	/** Whether so many sessions are releasing, or time is so short, that the journal should go before their own writes. */
 	isCrowded(): boolean;

@@ -1,4 +1,4 @@
-import { Address } from "../../engine/address";
+import { Address, identify } from "../../engine/address";
 import { fail, Problem, withOutcome } from "../../engine/problem";
 import { CLOSED } from "../../scheduler/scheduler";
 import { KEY_THROUGHPUT } from "../../shared/limits";
@@ -131,6 +131,13 @@ export class Sessions implements Host {
 		const session = this.sessions.get(id);
 		if (session?.phase === "held") return "inPlay";
 		return session !== undefined || this.acquiring.has(id) ? "passing" : undefined;
+	}
+
+	public isReleasing(address: Address): boolean {
+		const id = identify(address);
+		for (const [, session] of this.sessions)
+			if (!session.copy.isOpen && identify(session.address) === id) return true;
+		return false;
 	}
 
 	public handOver(id: string): void {

@@ -114,6 +114,9 @@ export class Takeover {
 	private poll(rank: number): void {
 		const { runtime } = this.host;
 		const startedAt = runtime.platform.clock();
+		// Folded into one write with it, support work would replace a final save that the key had never held.
+		if (this.purpose.isSupport && this.host.isReleasing(this.address))
+			return this.pollAt(startedAt + QUICK_POLL_SECONDS);
 		runtime.threads.cancel(this.timer);
 		const request = stepOn<ProfileRecord>(runtime, this.address, (entry) => this.step(entry));
 		this.request = request;

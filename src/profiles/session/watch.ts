@@ -143,7 +143,8 @@ export class Watch {
 	}
 
 	private nudge(): void {
-		const gap = NUDGE_SECONDS[this.answeredAt >= this.since ? "answered" : "unanswered"];
+		const gap =
+			NUDGE_SECONDS[this.now() - this.answeredAt < 2 * NUDGE_SECONDS.answered ? "answered" : "unanswered"];
 		if (this.now() - this.nudgedAt < gap - TICK_SECONDS / 2) return;
 		this.nudgedAt = this.now();
 		this.signals.listen();

@@ -26,8 +26,9 @@ function boundsOf(landings: Landings, call: KeyCall): [number, number] {
 		const landed = landings.of(other);
 		if (other.host !== call.host || landed.isEmpty()) continue;
 		const { state } = landed[0];
-		// A `keep` that is made again takes the reads folded into it along, and they then see its first landing.
-		if (other.id > call.id && other.effect !== "keep" && !call.isBatched) last = math.min(last, state.index - 1);
+		// A `keep` that is made again answers the value that is kept then, which a later one in its batch may have set.
+		if (other.id > call.id && !(other.effect === "keep" && call.effect === "keep"))
+			last = math.min(last, state.index - 1);
 		if (other.id < call.id && other.result?.ok && state.from <= endOf(other)) first = math.max(first, state.index);
 	}
 	return [first, last];

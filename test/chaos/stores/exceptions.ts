@@ -54,10 +54,6 @@ export function excuseMiscount(landings: Landings, call: KeyCall, landed = landi
 		.committedBetween(first.from, lastAt)
 		.filter((state) => token === "" || trailOf(state).find(token, 1, true)[0] === undefined);
 	if (first.commit.repeated && (key.ordered || !erasers.isEmpty())) return "engineRepeat";
-	// The caller sees only the throttle that met the repeat, and its deadline comes before the next look at the key.
-	const wasThrottled = call.host.throttles.some((at) => at >= first.from && at <= endOf(call));
-	const timedOut = call.result?.ok === false && call.result.error.kind === "timeout";
-	if (first.commit.repeated && states.size() === 1 && wasThrottled && timedOut) return "engineRepeat";
 	for (const state of states.filter(isFirstWrite)) {
 		if (isVeryLate(state)) return "lateFirstWrite";
 		const since = log.committedBetween(state.commit.sentAt, lastAt);

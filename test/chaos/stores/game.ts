@@ -28,7 +28,9 @@ export class Game {
 		const key = this.keys.pick(size);
 		for (const _ of $range(1, size)) {
 			const move = key.isRemoved && dice.chance(0.12) ? REMOVE : dice.pick(MOVES[key.store]);
-			this.host.server.task.spawn(() => this.play(key, move));
+			// A removal carries no ID, so the checker can place it only by its answer.
+			if (move === REMOVE) this.host.server.task.spawn(() => this.play(key, move));
+			else this.stage.launch(this.host, () => this.play(key, move));
 		}
 	}
 

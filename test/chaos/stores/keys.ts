@@ -23,8 +23,6 @@ export interface KeyCall extends Call {
 	readonly tags: Tags;
 	/** Whether the engine's cache may answer it. */
 	readonly mayBeCached?: boolean;
-	/** A batch read does not hold up the later calls on its keys, so it may see them. */
-	readonly isBatched?: boolean;
 	/** For `keep`: which of two values it keeps. */
 	readonly better?: (a: number, b: number) => number;
 }

@@ -19,7 +19,7 @@ export interface Turn {
 }
 
 /** One kind of call. */
-export interface Move extends Pick<KeyCall, "effect" | "better" | "mayBeCached" | "isBatched"> {
+export interface Move extends Pick<KeyCall, "effect" | "better" | "mayBeCached"> {
 	readonly name: string;
 	readonly play: (turn: Turn) => Result<unknown>;
 }
@@ -70,7 +70,6 @@ const INCREMENT: Move = {
 
 const GET_MANY: Move = {
 	name: "getMany",
-	isBatched: true,
 	effect: "read",
 	play: ({ board, key, options }) => {
 		const result = board.getMany([key.name, "missing"], options);
