@@ -34,6 +34,8 @@ export interface Moves {
 	readonly refused: number;
 	/** The new server got data without the player's last change. */
 	readonly rolledBack: number;
+	/** The seconds of play that those players lost. */
+	readonly lostSeconds: Spread;
 	/** Over the loads that succeeded. */
 	readonly wait: Spread;
 }
@@ -44,9 +46,30 @@ export interface ProfileFigures {
 	readonly handOver: Moves;
 	readonly roughMoves: Moves;
 	readonly outage: Moves;
-	readonly crash: Moves & { readonly lostSeconds: Spread };
 	readonly requests: number;
 }
+
+export interface JournalFigures {
+	/** The worst of several crashes, and the share of players who were refused. */
+	readonly crash: { readonly lostSeconds: number; readonly rejoinSeconds: number; readonly refused: number };
+	/** For each player and minute. */
+	readonly writes: number;
+	readonly trade: { readonly writes: number; readonly wait: Spread };
+}
+
+export interface JournalWrite {
+	/** The module's own time, and how often it ran `JSONEncode`. */
+	readonly seconds: number;
+	readonly encodes: number;
+	/** The journal's size, and the time that the simulator's encoder takes for it. */
+	readonly bytes: number;
+	readonly encoding: number;
+}
+
+export type PetShape = "byId" | "list" | "byWorld";
+
+/** Seconds to change one field of one pet. `clones` and `copying` are what `byPath` and `whole` are compared with. */
+export type EditTimes = Readonly<Record<"byPath" | "withObservers" | "clones" | "whole" | "copying", number>>;
 
 export type Shape = "records" | "numbers" | "dictionary" | "deep" | "sentences" | "text";
 

@@ -6,7 +6,7 @@ import { Failure, runCommand } from "./command";
 import { numberFlag } from "./flags";
 import { VMS, type Vm } from "./vm/run";
 
-const TIMEOUT_SECONDS = 1800;
+const TIMEOUT_SECONDS = 600;
 
 program
 	.name("npm run chaos:mutants --")

@@ -12,7 +12,7 @@ export function main({ libraries, bytes }: { libraries: ProfileLibraryName[]; by
 	const data = template();
 	const changes = libraries.map((library) => {
 		const server = createWorld().addServer({ players: 1 });
-		const load = openLibrary(library, server, template());
+		const load = openLibrary(library, server, { template: template() });
 		const session = server.run(() => load("1")!);
 		return timing(() => assert(session.setProgress(session.progress() + 1)));
 	});

@@ -1,4 +1,4 @@
-import { connect, Server } from "../../src/testing";
+import { connect, Server, World } from "../../src/testing";
 import { loadPeer } from "../../test/support/peers";
 import type { ProfileLibraryName } from "../figures";
 
@@ -20,8 +20,17 @@ export type Loader = (key: string) => Session | undefined;
 
 export const STORE = "Players";
 
-function safe(server: Server, template: Data): Loader {
-	const profiles = connect(server).getProfiles(STORE, { template });
+interface Options {
+	readonly store?: string;
+	readonly template?: Data;
+	/** Lapis has no such setting. */
+	readonly autosaveSeconds?: number;
+}
+
+type Settings = Options & Required<Pick<Options, "store" | "template">>;
+
+function safe(server: Server, { store, template, autosaveSeconds }: Settings): Loader {
+	const profiles = connect(server).getProfiles(store, { template, autosaveSeconds });
 	return (key) => {
 		const loaded = profiles.load(key);
 		if (!loaded.ok) return undefined;
@@ -34,8 +43,10 @@ function safe(server: Server, template: Data): Loader {
 	};
 }
 
-function profileStore(server: Server, template: Data): Loader {
-	const store = loadPeer(server, "profile-store").New(STORE, template);
+function profileStore(server: Server, { store: name, template, autosaveSeconds }: Settings): Loader {
+	const peer = loadPeer(server, "profile-store");
+	if (autosaveSeconds !== undefined) peer.SetConstant("AUTO_SAVE_PERIOD", autosaveSeconds);
+	const store = peer.New(name, template);
 	return (key) => {
 		// It throws when its message to the holder cannot be sent.
 		const [started, profile] = pcall(() => store.StartSessionAsync(key));
@@ -52,8 +63,8 @@ function profileStore(server: Server, template: Data): Loader {
 	};
 }
 
-function lapis(server: Server, template: Data): Loader {
-	const collection = loadPeer(server, "lapis").createCollection(STORE, { defaultData: template });
+function lapis(server: Server, { store, template }: Settings): Loader {
+	const collection = loadPeer(server, "lapis").createCollection(store, { defaultData: template });
 	return (key) => {
 		const [loaded, document] = collection.load(key).await();
 		if (!loaded) return undefined;
@@ -69,6 +80,13 @@ function lapis(server: Server, template: Data): Loader {
 }
 
 /** Each library with its default settings, used as its own documentation shows. */
-export function openLibrary(name: ProfileLibraryName, server: Server, template: Data = { progress: 0 }): Loader {
-	return server.run(() => ({ safe, profileStore, lapis })[name](server, template));
+export function openLibrary(name: ProfileLibraryName, server: Server, options?: Options): Loader {
+	const settings = { store: STORE, template: { progress: 0 }, ...options };
+	return server.run(() => ({ safe, profileStore, lapis })[name](server, settings));
+}
+
+/** The progress on a player's key, for a library that has refused to load it. */
+export function storedProgress({ backend }: World, key: string): number {
+	const record = backend.read({ store: STORE, key })!.value as { data?: Data; Data?: Data };
+	return (record.data ?? record.Data)!.progress;
 }

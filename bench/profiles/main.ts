@@ -1,8 +1,7 @@
 import { createWorld } from "../../src/testing";
 import { FIFTH_OF_WRITES_FAIL } from "../conditions";
 import type { Outage, ProfileFigures, ProfileLibraryName } from "../figures";
-import { spreadOf } from "../spread";
-import { Data, openLibrary, STORE } from "./libraries";
+import { openLibrary } from "./libraries";
 import { PLAYERS, Stage, summarize, Visitor } from "./stage";
 
 interface Input {
@@ -11,12 +10,12 @@ interface Input {
 	readonly seed: number;
 	readonly outage: Outage;
 	readonly changing: boolean;
+	/** Whether the old server releases before the new one asks. */
+	readonly releasesFirst?: boolean;
 }
 
-/** How long before the old server releases the new one asks. */
+/** Between the new server's asking and the old one's releasing, whichever is first. */
 const LEAD_SECONDS = 0.5;
-/** The slowest autosave of the three libraries. */
-const AUTOSAVE_CYCLE_SECONDS = 300;
 
 const OUTAGES: Record<Outage, (stage: Stage) => void> = {
 	short: ({ world }) => world.startOutage("all", 45),
@@ -27,31 +26,26 @@ const OUTAGES: Record<Outage, (stage: Stage) => void> = {
 };
 
 /** Moves every player, each at a random moment of the next `seconds`. */
-function moveAll(stage: Stage, seconds: number, persistSeconds?: number): Visitor[] {
+function moveAll(stage: Stage, seconds: number, persistSeconds?: number, releasesFirst = false): Visitor[] {
 	for (const visitor of stage.visitors) {
 		const at = stage.world.random() * seconds;
-		stage.arrive(visitor, at, persistSeconds);
-		stage.first.task.delay(at + LEAD_SECONDS, visitor.leave);
+		stage.arrive(visitor, at + (releasesFirst ? LEAD_SECONDS : 0), persistSeconds);
+		stage.first.task.delay(at + (releasesFirst ? 0 : LEAD_SECONDS), visitor.leave);
 	}
 	return stage.finish();
 }
 
 /** Repeats a scenario in fresh worlds until it has seen `players` players. */
-function gather(
-	{ library, seed }: Input,
-	players: number,
-	joinSeconds: number,
-	run: (stage: Stage, round: number) => Visitor[],
-) {
+function gather({ library, seed }: Input, players: number, joinSeconds: number, run: (stage: Stage) => Visitor[]) {
 	const visitors: Visitor[] = [];
 	for (const round of $range(1, players / PLAYERS)) {
-		for (const visitor of run(new Stage(library, seed * 1000 + round, joinSeconds), round)) visitors.push(visitor);
+		for (const visitor of run(new Stage(library, seed * 1000 + round, joinSeconds))) visitors.push(visitor);
 	}
 	return visitors;
 }
 
 function handOver(input: Input): ProfileFigures["handOver"] {
-	return summarize(gather(input, 200, 15, (stage) => moveAll(stage, PLAYERS)));
+	return summarize(gather(input, 200, 15, (stage) => moveAll(stage, PLAYERS, 0, input.releasesFirst)));
 }
 
 function roughMoves(input: Input): ProfileFigures["roughMoves"] {
@@ -71,27 +65,6 @@ function outage(input: Input): ProfileFigures["outage"] {
 	return summarize(visitors);
 }
 
-function crash(input: Input): ProfileFigures["crash"] {
-	const lost: number[] = [];
-	const rounds = 5;
-	const visitors = gather(input, rounds * PLAYERS, AUTOSAVE_CYCLE_SECONDS, (stage, round) => {
-		// Lapis saves all its players at one moment, so the crashes too are spread evenly over the cycle.
-		const crashAt = AUTOSAVE_CYCLE_SECONDS * (2 + (round - 0.5) / rounds);
-		stage.world.advance(crashAt - stage.world.now());
-		stage.first.crash();
-		for (const visitor of stage.visitors) stage.arrive(visitor, 0);
-		// From the store, because a library that locks the player out has lost progress too.
-		for (const { key, progress } of stage.visitors) lost.push(progress - storedProgress(stage, key));
-		return stage.finish();
-	});
-	return { ...summarize(visitors), lostSeconds: spreadOf(lost) };
-}
-
-function storedProgress({ world }: Stage, key: string): number {
-	const record = world.backend.read({ store: STORE, key })!.value as { data?: Data; Data?: Data };
-	return (record.data ?? record.Data)!.progress;
-}
-
 function requests({ library, seed, changing }: Input): ProfileFigures["requests"] {
 	const world = createWorld({ seed });
 	const server = world.addServer({ players: 1 });
@@ -108,7 +81,7 @@ function requests({ library, seed, changing }: Input): ProfileFigures["requests"
 	return server.counters.spent.StandardRead + server.counters.spent.StandardWrite;
 }
 
-const SCENARIOS = { handOver, roughMoves, outage, crash, requests };
+const SCENARIOS = { handOver, roughMoves, outage, requests };
 
 export function main(inputs: readonly Input[]): defined[] {
 	return inputs.map((input) => SCENARIOS[input.scenario](input));

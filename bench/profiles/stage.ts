@@ -80,10 +80,12 @@ export class Stage {
 
 export function summarize(visitors: readonly Visitor[]): Moves {
 	const loaded = visitors.filter(({ arrival }) => arrival?.progress !== undefined);
+	const losses = loaded.map(({ arrival, progress }) => progress - arrival!.progress!).filter((lost) => lost > 0);
 	return {
 		moves: visitors.size(),
 		refused: visitors.size() - loaded.size(),
-		rolledBack: loaded.filter(({ arrival, progress }) => arrival!.progress! < progress).size(),
+		rolledBack: losses.size(),
+		lostSeconds: spreadOf(losses),
 		wait: spreadOf(loaded.map(({ arrival }) => arrival!.seconds)),
 	};
 }

@@ -1,24 +1,25 @@
 import type { CaptureTimes, Memory, MethodTimes, Shape } from "../../bench/figures";
 import type { Vm } from "../vm/run";
-import { compare, type Scores } from "./comparison";
-import { LIBRARY_IDS, LIBRARY_NAMES } from "./profiles";
+import type { Scores } from "./comparison";
 import type { Row, Section } from "./section";
-import { count, duration, percent, size, times } from "./units";
+import { count, duration, size, times } from "./units";
 
 const VM_NAMES: Record<Vm, string> = { embedded: "Embedded", lune: "Lune" };
 const FRAME_SECONDS = 0.016;
 
-/** A table with the same rows for each VM. The VMs take turns, as one would slow the other. */
-function onEachVm(
+/** A table with the same rows for each VM. The VMs take turns, as one would slow the other. `only` is for a
+ * target that is stated for one VM. */
+export function onEachVm(
 	name: string,
 	header: readonly string[],
 	rowsOf: (measure: <Output>(entry: string, input: unknown) => Promise<Output>) => Promise<Row[]>,
+	only?: Vm,
 ): Section {
 	return {
 		name,
 		async run({ measure, vms }) {
 			const rows: Row[] = [];
-			for (const vm of vms) {
+			for (const vm of only !== undefined && vms.includes(only) ? [only] : vms) {
 				const own = await rowsOf((entry, input) => measure(`cpu/${entry}`, input, vm));
 				rows.push(...own.map((row) => ({ ...row, cells: [VM_NAMES[vm], ...row.cells] })));
 			}
@@ -127,13 +128,4 @@ const methods = onEachVm(
 		}),
 );
 
-const profileChange = onEachVm("profile-change", ["Profile", ...LIBRARY_NAMES], async (measure) => {
-	const rows: Row[] = [];
-	for (const bytes of [1e5, 1e6]) {
-		const shares = await measure<Scores<number>>("profileChange", { libraries: LIBRARY_IDS, bytes });
-		rows.push(compare(shares, { title: size(bytes), show: percent, target: ["under 1%", (ours) => ours < 0.01] }));
-	}
-	return rows;
-});
-
-export const CPU_SECTIONS = [queueDepth, capture, folding, memory, methods, profileChange];
+export const CPU_SECTIONS = [queueDepth, capture, folding, memory, methods];

@@ -23,12 +23,15 @@ const isClean = ({ refused, rolledBack }: Moves) => refused + rolledBack === 0;
 
 /** The waits of the loads that succeeded, and then whatever went wrong. */
 function showMoves(
-	{ moves, refused, rolledBack, wait }: Moves,
+	{ moves, refused, rolledBack, lostSeconds, wait }: Moves,
 	waits: readonly ("median" | "p99" | "worst")[],
 ): string {
 	const parts = refused === moves ? [] : waits.map((name) => `${name} ${duration(wait[name])}`);
 	if (refused > 0) parts.push(`${percent(refused / moves)} refused`);
-	if (rolledBack > 0) parts.push(`${percent(rolledBack / moves)} lose progress`);
+	if (rolledBack > 0)
+		parts.push(
+			`${percent(rolledBack / moves)} lose progress (median ${lostSeconds.median} s, worst ${lostSeconds.worst} s)`,
+		);
 	return parts.join(", ");
 }
 
@@ -41,22 +44,16 @@ export const profiles: Section = {
 		};
 		const row = async <T>(scores: Promise<Scores<T>>, comparison: Comparison<T>) =>
 			compare(await scores, comparison);
-		const crash = run("crash");
 		const rows = await Promise.all([
 			row(run("handOver"), {
 				title: "Move between servers; the new one asks 0.5 s before the old one releases",
 				show: (moves) => showMoves(moves, ["median", "worst"]),
 				target: ["1.4 s at worst", (ours) => isClean(ours) && ours.wait.worst <= 1.4],
 			}),
-			row(crash, {
-				title: "Rejoin after a crash",
-				show: (moves) => showMoves({ ...moves, rolledBack: 0 }, ["median", "worst"]),
-				target: ["20 s at worst", (ours) => ours.refused === 0 && ours.wait.worst <= 20],
-			}),
-			row(crash, {
-				title: "Progress lost in a crash",
-				show: ({ lostSeconds }) => `median ${lostSeconds.median} s, worst ${lostSeconds.worst} s`,
-				target: ["15 s at worst", (ours) => ours.lostSeconds.worst <= 15],
+			row(run("handOver", { releasesFirst: true }), {
+				title: "Move between servers; the old one releases 0.5 s before the new one asks",
+				show: (moves) => showMoves(moves, ["median", "worst"]),
+				target: ["0.5 s at worst", (ours) => isClean(ours) && ours.wait.worst <= 0.5],
 			}),
 			row(run("roughMoves"), {
 				title: "3,000 quick moves with 20% of writes failing",

@@ -80,7 +80,6 @@ const BY_RULE: Record<string, readonly Row[]> = {
 			"coroutine.resume(this.maker, timer, seconds)[1]",
 			"timer ? this.tasks.delay(seconds!, () => this.fire(timer)) : this.tasks.spawn(awaitWork)",
 		],
-		["no patrol looks for overdue timers", "engine/threads", "this.relay(() => this.patrol(own))", "undefined"],
 	],
 	shutdown: [
 		[
@@ -107,7 +106,12 @@ const BY_RULE: Record<string, readonly Row[]> = {
 			"it.revision <= state.revision && it.asked! <= asked",
 			"true",
 		],
-		["a journal is sealed with no wait", "profiles/session/silence", "quietUntil + margin", "0"],
+		[
+			"a journal is sealed with no wait",
+			"profiles/session/silence",
+			"math.max(MARGIN_SECONDS, MARGIN_ROUND_TRIPS * roundTrip)",
+			"-2",
+		],
 		["a takeover ignores the journal", "profiles/record/locking", "applyEntry(record, entry)", "record"],
 		[
 			"differences that the key already has are applied again",
@@ -150,12 +154,6 @@ const BY_RULE: Record<string, readonly Row[]> = {
 			"member.copy.undoTrades()",
 			"member.copy.beforeTrades.clear()",
 		],
-		[
-			"only the holder removes its journal: an emptied one is removed",
-			"profiles/journal/sweep",
-			"stepOn(runtime, address, step)",
-			REMOVE_IF_LAST,
-		],
 	],
 	giftsOnce: [
 		[
@@ -178,6 +176,13 @@ const BY_RULE: Record<string, readonly Row[]> = {
 		],
 	],
 	lifeCycle: [
+		[
+			"only the holder removes its journal: an emptied one is removed",
+			"profiles/journal/sweep",
+			"stepOn(runtime, address, step)",
+			REMOVE_IF_LAST,
+		],
+		["no patrol looks for overdue timers", "engine/threads", "this.relay(() => this.patrol(own))", "undefined"],
 		[
 			"a hand-over skips onLeaving",
 			"profiles/session/session",

@@ -28,6 +28,7 @@ export interface Resealed {
 const DIFFERENCE_BYTES = 16;
 /** How far along an array to look for an item that has moved. */
 const LOOKAHEAD = 8;
+const NARROW_FIELDS = 4;
 
 // One pass's state. A pass neither yields nor runs the game's code, so two never overlap.
 let owner = "";
@@ -110,7 +111,8 @@ function resealFields(old: Table, fields: Table): object {
 	for (const [name, value] of fields) {
 		const before = old.get(name);
 		if (before !== undefined) kept += 1;
-		if (value === before) continue;
+		// In a wide table most items are equal, and a plain comparison is the quickest way past them.
+		if (value === before || (kept > NARROW_FIELDS && before !== undefined && isSameValue(before, value))) continue;
 		if (before === undefined && (!typeIs(name, "string") || sealFresh(name) === false)) isBroken = true;
 		const sealed = isBroken ? before : resealItem(name, before, value);
 		if (isBroken) return old;
