@@ -74,7 +74,7 @@ export interface Profile<T> {
 	/** Calls back for every change, in order, at the end of its frame. Returns a function that disconnects it. */
 	onChanged(callback: (data: Frozen<T>, previous: Frozen<T>) => void): () => void;
 	/** Calls back now, and for every change of the value at `path`. Returns a function that disconnects it. */
-	observe<const P extends PathToAny<T>>(
+	observe<const P extends PathToAny<T> | readonly []>(
 		path: P,
 		callback: (value: Frozen<ValueAt<T, P>> | MissingAt<T, P>, previous: Frozen<ValueAt<T, P>> | undefined) => void,
 	): () => void;
