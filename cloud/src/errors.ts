@@ -38,6 +38,9 @@ export class CloudError extends Error implements StoreError {
 	}
 }
 
+/** An entry that a job leaves for a later run, though nothing is wrong. */
+export class Skipped extends CloudError {}
+
 export function describeThrown(thrown: unknown): string {
 	return thrown instanceof Error ? thrown.message : String(thrown);
 }

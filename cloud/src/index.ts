@@ -11,6 +11,8 @@ export { CloudError } from "./errors";
 export type { LimiterKind } from "./http/limiter";
 export type { ClientOptions } from "./http/options";
 export { planLimits } from "./plan";
+export type { Delivery } from "./profiles/mail";
+export type { Reshape } from "./profiles/transformData";
 export type { Client, Snapshot, StoreInfo } from "./stores/client";
 export type { ScopedKey } from "./stores/listKeys";
 export type { OrderedEntry, OrderedStore, SortOptions } from "./stores/orderedStore";

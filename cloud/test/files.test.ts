@@ -21,7 +21,7 @@ it("does not let an incomplete export pass for a whole one", async (t) => {
 	const { run, put, standIn, folder } = await setUpCommands(t);
 	put("holes", [1, null]);
 	put("broken", 1);
-	standIn.intercept = ({ path }) => (path.endsWith("/broken") ? { status: 400 } : undefined);
+	standIn.intercept = ({ path }) => (path.endsWith("/broken") ? { status: 403 } : undefined);
 	const { code, stderr } = await run("export", "S", "s.jsonl");
 	assert.deepEqual([code, readdirSync(folder)], [1, ["s.jsonl.partial"]]);
 	assert.match(stderr, /S\/holes: exported, but import will refuse it: value\[1\] is null/);

@@ -60,7 +60,7 @@ it("gives a script the data of a profile, and comes back for one that was held",
 	const profile = { safeProfile: 1, data: { coins: 1 }, purchases: ["p"] };
 	put("free", profile);
 	put("held", { ...profile, lock: LOCK });
-	put("newer", { safeProfile: 2, data: {} });
+	put("newer", { safeProfile: 3, data: {} });
 	put("giftOnly", { safeProfile: 1, inbox: [] });
 	const first = await runJob(...APPLY);
 	assert.deepEqual([first.code, first.changed, first.skipped, first.unchanged], [0, 1, 2, 1]);

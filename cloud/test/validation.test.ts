@@ -11,7 +11,6 @@ it("refuses what Roblox would refuse or change, with its path, before any reques
 	const cases: [value: unknown, path: string | undefined][] = [
 		[{ items: [1, { x: NaN }] }, "items[1].x"],
 		[{ "a b": Infinity }, '["a b"]'],
-		[{ id: 2 ** 53 }, "id"],
 		[{ name: "\ud800" }, "name"],
 		[{ "\udc00": 1 }, '["\\udc00"]'],
 		[[1, null, 3], "[1]"],

@@ -3,13 +3,12 @@ import { createInterface } from "node:readline";
 import { z } from "zod";
 import { TRAIL_KEY } from "../../../src/shared/trailRules";
 import { CloudError, expected } from "../errors";
+import { captureWhole, withoutLock } from "../profiles/copies";
 import { checkKey } from "../validation/names";
 import { parseJson } from "../validation/parseJson";
 import { anyJson, anyObject, checkShape, userPath } from "../validation/shape";
 import { captureTags } from "../validation/tags";
-import { captureValue } from "../validation/value";
 import type { Entry } from "../writes/entryApi";
-import { guardProfile, withoutLock } from "../writes/profiles";
 import type { Change } from "../writes/writeEntry";
 
 export interface EntryLine {
@@ -48,7 +47,7 @@ export function parseLine(text: string): EntryLine {
 	// Another tool's export may carry the trail, which is only true of the entry that it was read from.
 	delete attributes?.[TRAIL_KEY];
 	const tags = captureTags({ userIds: users, metadata: attributes });
-	return { key: checkKey(key), change: { ...tags, value: guardProfile(captureValue(value, ["value"])) }, replacedBy };
+	return { key: checkKey(key), change: { ...tags, value: captureWhole(value, ["value"]) }, replacedBy };
 }
 
 /** Each line that is not blank, with its number, as an entry or as the reason why it is none. */

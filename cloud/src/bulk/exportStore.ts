@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { open, rename } from "node:fs/promises";
 import { CloudError, expected } from "../errors";
+import { readLatest } from "../profiles/locks";
 import { listKeys } from "../stores/listKeys";
 import { checkKey } from "../validation/names";
 import type { EntryApi } from "../writes/entryApi";
@@ -30,7 +31,7 @@ export async function exportStore(
 	const counts = { exported: 0, unimportable: 0, failed: 0 };
 
 	const exportEntry = async (key: string): Promise<void> => {
-		const entry = await api.read(checkKey(key));
+		const entry = await readLatest(api, checkKey(key));
 		if (!entry) return;
 		const line = formatLine(key, entry);
 		// A synchronous write cannot interleave with another entry's.

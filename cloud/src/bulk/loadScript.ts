@@ -1,21 +1,24 @@
 import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 import { CloudError, describeThrown } from "../errors";
+import { checkReshape, type Reshape } from "../profiles/transformData";
 import type { Json } from "../validation/json";
 import type { EntryInfo } from "../writes/edits";
 import { digest } from "./journal";
 
 type Script = (value: Json, info: EntryInfo) => unknown;
 
-export async function loadScript(file: string): Promise<{ script: Script; source: string }> {
+export async function loadScript(file: string): Promise<{ script: Script; source: string; reshape: Reshape }> {
 	const source = digest(await readFile(file));
-	let exported: unknown;
+	let exported: Record<string, unknown>;
 	try {
-		({ default: exported } = (await import(pathToFileURL(file).href)) as { default?: unknown });
+		exported = (await import(pathToFileURL(file).href)) as typeof exported;
 	} catch (thrown) {
 		throw new CloudError("transformFailed", `${file} did not load: ${describeThrown(thrown)}`);
 	}
-	if (typeof exported === "function") return { script: exported as Script, source };
+	const { default: script, dataVersion, drops } = exported;
+	if (typeof script === "function")
+		return { script: script as Script, source, reshape: checkReshape({ dataVersion, drops }) };
 	throw new CloudError(
 		"transformFailed",
 		`${file} must export a function, as in: export default (value) => value + 1`,

@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { CloudError } from "../errors";
+import { CloudError, Skipped } from "../errors";
+import { editEntry, heldError, readWithHold } from "../profiles/locks";
 import { checkKey } from "../validation/names";
 import { ifDifferent } from "../writes/edits";
 import type { Entry, EntryApi } from "../writes/entryApi";
-import { type Change, type Edit, judge, planChange, writeEntry } from "../writes/writeEntry";
+import { type Change, type Edit, judge } from "../writes/writeEntry";
 import { formatLine } from "./entryLines";
 import type { Visitor } from "./forEach";
 import { type JobIdentity, Journal } from "./journal";
@@ -51,17 +52,20 @@ async function checkIdentity<Item>(job: Job<Item>, journal: Journal): Promise<vo
 
 async function previewEntry<Item>(job: Job<Item>, key: string, edit: Edit, journal?: Journal): Promise<Tally> {
 	const unsettled = await journal?.attemptOn(key);
-	const current = await job.api.read(key);
-	if (unsettled && judge(unsettled, current) === "applied") return "doneEarlier";
-	const change = await planChange(edit, current);
+	const { stored, hold } = await readWithHold(job.api, key);
+	if (unsettled && judge(unsettled, stored) === "applied") return "doneEarlier";
+	const current = hold?.freed ?? stored;
+	const change = await edit(current);
 	if (change) job.preview(key, current, change);
+	if (hold?.isLive) throw heldError();
 	return change ? "changed" : "unchanged";
 }
 
 async function applyEntry(api: EntryApi, key: string, edit: Edit, journal: Journal, old: OldValues): Promise<Tally> {
-	const { changed } = await writeEntry(api, key, edit, {
+	let replaces: Entry | undefined;
+	const { changed } = await editEntry(api, key, (current) => edit((replaces = current)), {
 		unsettled: await journal.attemptOn(key),
-		async sending(attempt, replaces) {
+		async sending(attempt) {
 			if (replaces) await old.append(formatLine(key, replaces, attempt.token));
 			await journal.begin(key, attempt);
 		},
@@ -71,9 +75,10 @@ async function applyEntry(api: EntryApi, key: string, edit: Edit, journal: Journ
 	return changed ? "changed" : "unchanged";
 }
 
-function tallyOf({ kind, outcome }: CloudError): Tally {
+function tallyOf(error: CloudError): Tally {
+	const { kind, outcome } = error;
 	if (outcome === "unknown") return "unknown";
-	return kind === "locked" || kind === "newerData" ? "skipped" : "failed";
+	return error instanceof Skipped || kind === "locked" || kind === "newerData" ? "skipped" : "failed";
 }
 
 /** Edits each entry once, over however many runs it takes. Without `apply` it only reads. */

@@ -10,15 +10,18 @@ import type { Settings } from "./options";
 export type Query = Readonly<Record<string, string | number | boolean | undefined>>;
 
 export interface Request<T> {
-	readonly budget: RequestType;
+	/** Absent where the request is not to a data store. */
+	readonly budget?: RequestType;
 	readonly method?: "POST" | "PATCH" | "DELETE";
-	/** Below the universe, already encoded. */
+	/** Below the universe, already encoded. With a `:` in front, it is a method of the universe itself. */
 	readonly path: string;
 	readonly query?: Query;
 	readonly body?: string;
 	readonly reply: z.ZodType<T>;
 	/** Set on a write that does no harm if it lands twice. */
 	readonly idempotent?: boolean;
+	/** In place of the client's own number of tries. */
+	readonly attempts?: number;
 	/** Runs just before each try leaves. If it throws, that try is not sent. */
 	readonly beforeSend?: () => Promise<void>;
 }
@@ -27,6 +30,7 @@ export interface Request<T> {
 export class Transport {
 	readonly #settings: Settings;
 	readonly #limiters = new Map<RequestType, Limiter>();
+	#clockSkew = 0;
 	readonly clock: Clock;
 	readonly attempts: number;
 
@@ -36,28 +40,33 @@ export class Transport {
 		this.attempts = settings.attempts;
 	}
 
+	/** Unix milliseconds by the clock that dates the entries, as this machine's may be wrong by hours. */
+	robloxTime(): number {
+		return Date.now() + this.#clockSkew;
+	}
+
 	async send<T>(request: Request<T>): Promise<T> {
-		const limiter = this.#limiterOf(request.budget);
+		const limiter = request.budget && this.#limiterOf(request.budget);
 		let mayHaveLanded = false;
 		for (let tries = 1; ; tries++) {
-			await limiter.admit(request.beforeSend);
+			await limiter?.admit(request.beforeSend);
 			const { answer, headers } = await this.#exchange(request);
 			if (headers?.get("x-ratelimit-remaining") === "0") {
-				limiter.pause(readDelay(headers.get("x-ratelimit-reset")) ?? 0);
+				limiter?.pause(readDelay(headers.get("x-ratelimit-reset")) ?? 0);
 			}
 			if (!(answer instanceof CloudError)) {
-				limiter.succeeded();
+				limiter?.succeeded();
 				return answer.data;
 			}
 			const throttled = answer.kind === "throttled";
 			const asked = readDelay(headers?.get("retry-after") ?? null);
 			const pause = asked ?? backoff(throttled ? tries + 3 : tries);
-			if (throttled) limiter.throttled(pause);
-			else if (asked !== undefined) limiter.pause(asked);
+			if (throttled) limiter?.throttled(pause);
+			else if (asked !== undefined) limiter?.pause(asked);
 
 			mayHaveLanded ||= answer.outcome === "unknown";
 			const repeatable = answer.retryable || (answer.outcome === "unknown" && request.idempotent);
-			if (!repeatable || tries >= this.attempts) {
+			if (!repeatable || tries >= (request.attempts ?? this.attempts)) {
 				throw mayHaveLanded
 					? new CloudError(answer.kind, answer.message, { ...answer, outcome: "unknown" })
 					: answer;
@@ -76,7 +85,7 @@ export class Transport {
 
 	async #exchange<T>(request: Request<T>): Promise<{ answer: { data: T } | CloudError; headers?: Headers }> {
 		const { apiKey, baseUrl, universeId, timeout } = this.#settings;
-		const { method, body } = request;
+		const { method, body, path } = request;
 		const isWrite = method !== undefined;
 		const query = Object.entries(request.query ?? {})
 			.flatMap(([name, value]) => (value === undefined ? [] : `${name}=${encodeURIComponent(value)}`))
@@ -92,7 +101,7 @@ export class Transport {
 		let text: string;
 		try {
 			response = await fetch(
-				`${baseUrl}/cloud/v2/universes/${universeId}/${request.path}${query && `?${query}`}`,
+				`${baseUrl}/cloud/v2/universes/${universeId}${path.startsWith(":") ? "" : "/"}${path}${query && `?${query}`}`,
 				{
 					method,
 					body,
@@ -109,6 +118,7 @@ export class Transport {
 		}
 
 		const { status, headers } = response;
+		this.#clockSkew = Date.parse(headers.get("date") ?? "") - Date.now() || this.#clockSkew;
 		const hide = (quoted: string): string => quoted.replaceAll(apiKey, "[API key]");
 		if (!response.ok) return { answer: replyFailure(status, text, isWrite, hide), headers };
 		const parsed = request.reply.safeParse(parseOrUndefined(text));

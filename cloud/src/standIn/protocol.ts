@@ -7,7 +7,7 @@ export interface Call {
 	readonly query: URLSearchParams;
 	readonly body: string;
 	readonly apiKey?: string;
-	readonly budget: RequestType;
+	readonly budget: RequestType | "Messaging";
 }
 
 /** The parts of an entry's URL, decoded. */

@@ -1,4 +1,5 @@
-import type { RequestType } from "../../../src/shared/limits";
+import { z } from "zod";
+import { parseOrUndefined } from "../http/failures";
 import { serveEntries } from "./entries";
 import { serveOrdered } from "./ordered";
 import { type Call, ok, page, readPrefix, refusal, type Reply, timestamp } from "./protocol";
@@ -7,9 +8,11 @@ import type { Universe } from "./universe";
 const ENTRY_PATH =
 	/^(ordered-)?data-stores\/([^/]+)\/scopes\/([^/]+)\/entries(?:\/([^/]+?)(?::(increment|listRevisions))?)?$/;
 const STORE_PATH = /^data-stores\/([^/:]+)(:undelete)?$/;
+const PUBLISH_PATH = ":publishMessage";
 const DAY = 86_400_000;
 
-export function budgetOf(method: string, path: string): RequestType {
+export function budgetOf(method: string, path: string): Call["budget"] {
+	if (path === PUBLISH_PATH) return "Messaging";
 	const family = path.startsWith("ordered-") ? "Ordered" : "Standard";
 	if (method === "DELETE" || path.endsWith(":undelete")) return `${family}Remove`;
 	if (method !== "GET") return `${family}Write`;
@@ -39,8 +42,17 @@ function snapshot(universe: Universe): Reply {
 	return ok({ newSnapshotTaken, latestSnapshotTime: timestamp(universe.snapshotTime) });
 }
 
+function publish(universe: Universe, call: Call): Reply {
+	const body = z.object({ topic: z.string().max(80), message: z.string().max(1024) });
+	const published = body.safeParse(parseOrUndefined(call.body)).data;
+	if (!published) return refusal(400, "Expected a topic and a message.");
+	universe.published.push(published);
+	return ok({});
+}
+
 /** Undefined for a call that the client never makes. */
 export function route(universe: Universe, call: Call): Reply | undefined {
+	if (call.path === PUBLISH_PATH && call.method === "POST") return publish(universe, call);
 	if (call.path === "data-stores" && call.method === "GET") return listStores(universe, call);
 	if (call.path === "data-stores:snapshot" && call.method === "POST") return snapshot(universe);
 

@@ -3,7 +3,6 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
-import type { RequestType } from "../../../src/shared/limits";
 import { describeThrown } from "../errors";
 import { type Call, refusal, type Reply } from "./protocol";
 import { budgetOf, route } from "./routes";
@@ -29,7 +28,7 @@ export class StandIn {
 	/** Sees each call first. It may call `serve` itself, now or later, to choose when the call takes effect. */
 	intercept: (call: Call, serve: () => Reply) => Fault | Promise<Fault> = () => undefined;
 	readonly #options: StandInOptions;
-	readonly #recent = new Map<RequestType, number[]>();
+	readonly #recent = new Map<Call["budget"], number[]>();
 	readonly #server: Server;
 
 	private constructor(options: StandInOptions) {
@@ -61,7 +60,7 @@ export class StandIn {
 		const { latency } = this.#options;
 		const { method = "GET", url = "/" } = request;
 		const { pathname, searchParams: query } = new URL(url, "http://127.0.0.1");
-		const path = /^\/cloud\/v2\/universes\/\d+\/(.*)$/.exec(pathname)?.[1] ?? "";
+		const path = /^\/cloud\/v2\/universes\/\d+\/?(.*)$/.exec(pathname)?.[1] ?? "";
 		const apiKey = request.headers["x-api-key"]?.toString();
 		const call = { method, path, query, apiKey, body: await text(request), budget: budgetOf(method, path) };
 
@@ -79,7 +78,7 @@ export class StandIn {
 		return this.#charge(call.budget) ?? route(this.universe, call) ?? refusal(404, "No such method.");
 	}
 
-	#charge(type: RequestType): Reply | undefined {
+	#charge(type: Call["budget"]): Reply | undefined {
 		const { budget, now = () => performance.now() } = this.#options;
 		if (budget === undefined) return undefined;
 		const time = now();

@@ -21,6 +21,7 @@ interface StoreState {
 /** The stand-in's data. Tests also write to it directly, as a game server would. */
 export class Universe {
 	readonly stores = new Map<string, StoreState>();
+	readonly published: { topic: string; message: string }[] = [];
 	snapshotTime?: number;
 	readonly #ordered = new Map<string, Map<string, number>>();
 	#writes = 0;

@@ -1,9 +1,11 @@
 import type { z } from "zod";
+import { JOURNAL_STORE } from "../../../src/shared/journalFormat";
 import type { Result } from "../../../src/shared/result";
 import { toResult } from "../errors";
 import { listAll, prefixFilter } from "../http/paging";
 import { snapshotReply, storeReply, storesPage } from "../http/replies";
 import type { Transport } from "../http/transport";
+import { checkGameStore } from "../profiles/journals";
 import type { Json } from "../validation/json";
 import { encodeName } from "../validation/names";
 import { EntryApi } from "../writes/entryApi";
@@ -51,12 +53,12 @@ export class Client {
 		return new OrderedStore(this.#transport, this.#queue, name, scope);
 	}
 
-	/** Open Cloud lists standard stores only. */
+	/** Open Cloud lists standard stores only. The store of the servers' journals is left out. */
 	async *listStores({ prefix = "", showDeleted }: { prefix?: string; showDeleted?: boolean } = {}) {
 		const query = { maxPageSize: MAX_STORES_PAGE, filter: prefixFilter(prefix), showDeleted };
 		const request = { budget: "StandardList", path: "data-stores", query, reply: storesPage } as const;
 		for await (const store of listAll(this.#transport, "Stores", request)) {
-			if (store.id.startsWith(prefix)) yield toStoreInfo(store);
+			if (store.id.startsWith(prefix) && store.id !== JOURNAL_STORE) yield toStoreInfo(store);
 		}
 	}
 
@@ -80,6 +82,7 @@ export class Client {
 
 	#changeStore(name: string, action: string, request: { method: "POST" | "DELETE"; body?: string }) {
 		return toResult(name, async () => {
+			if (request.method === "DELETE") checkGameStore(name);
 			const path = `data-stores/${encodeName(name, "store name")}${action}`;
 			const common = { budget: "StandardRemove", idempotent: true, reply: storeReply } as const;
 			return { value: toStoreInfo(await this.#transport.send({ ...common, ...request, path })) };

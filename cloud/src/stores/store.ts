@@ -2,17 +2,21 @@ import { MAX_TIMESTAMP_LEAD_SECONDS } from "../../../src/shared/limits";
 import type { KeyInfo, Result, Success } from "../../../src/shared/result";
 import { CloudError, toResult } from "../errors";
 import { rangeFilter } from "../http/paging";
+import { captureWhole, putBack, replace } from "../profiles/copies";
+import { editEntry, readLatest } from "../profiles/locks";
+import { type Delivery, prepareMail } from "../profiles/mail";
+import { isProfile } from "../profiles/record";
+import { checkReshape, type Reshape, transformData } from "../profiles/transformData";
 import type { Json } from "../validation/json";
 import { checkKey, encodeName, formatTime, type Key } from "../validation/names";
 import { captureTags, type Tags } from "../validation/tags";
-import { captureValue, checkInteger } from "../validation/value";
-import { addTo, callTransform, type EntryInfo, putBack, transformData } from "../writes/edits";
-import { type Entry, type EntryApi, undefinedIfMissing } from "../writes/entryApi";
+import { checkInteger } from "../validation/value";
+import { addTo, callTransform, type EntryInfo } from "../writes/edits";
+import type { Entry, EntryApi } from "../writes/entryApi";
 import type { KeyQueue } from "../writes/keyQueue";
-import { checkEditable, isProfile } from "../writes/profiles";
-import { repeatWhileUnchanged } from "../writes/repeatWhileUnchanged";
-import { type Edit, writeEntry } from "../writes/writeEntry";
+import type { Edit } from "../writes/writeEntry";
 import { listEveryScope, listKeys, type ScopedKey } from "./listKeys";
+import { removeEntry } from "./removeEntry";
 
 /** One retained version of an entry. */
 export interface VersionInfo {
@@ -45,17 +49,19 @@ export class Store<T = Json> {
 		this.#queue = queue;
 	}
 
-	/** The current value, or an earlier one. A missing key is `ok` with no value. */
+	/** The current value, with a profile's journal entry applied, or an earlier one. A missing key has no value. */
 	get(key: Key, version?: VersionRef): Promise<Result<T | undefined>> {
 		return this.#call(key, async (name) =>
-			this.#answer(await this.#api.read(name, version === undefined ? undefined : toRevision(version))),
+			this.#answer(
+				await (version === undefined ? readLatest(this.#api, name) : this.#api.read(name, toRevision(version))),
+			),
 		);
 	}
 
 	set(key: Key, value: T, tags: Tags = {}): Promise<Result<T>> {
 		return this.#call(key, (name) => {
-			const change = { ...captureTags(tags), value: captureValue(value) };
-			return this.#write(name, () => change);
+			const [checked, copy] = [captureTags(tags), captureWhole(value)];
+			return this.#write(name, (current) => ({ ...checked, value: replace(copy, current?.value) }));
 		});
 	}
 
@@ -69,7 +75,9 @@ export class Store<T = Json> {
 			const checked = captureTags(tags);
 			return this.#write(name, async (current) => {
 				const value = await callTransform(transform, current?.value as T | undefined, current?.info);
-				return value === undefined ? undefined : { ...checked, value: captureValue(value) };
+				return value === undefined
+					? undefined
+					: { ...checked, value: replace(captureWhole(value), current?.value) };
 			});
 		});
 	}
@@ -78,12 +86,18 @@ export class Store<T = Json> {
 	updateProfile<Data = Json>(
 		key: Key,
 		transform: (data: Data, info: EntryInfo) => Awaitable<Data | undefined>,
+		reshape: Reshape = {},
 	): Promise<Result<T>> {
 		return this.#call(key, (name) =>
 			this.#write(name, (current) => {
 				if (!current) throw new CloudError("notFound", "there is no such profile.");
 				if (!isProfile(current.value)) throw new CloudError("invalidStoredData", "this is not a profile.");
-				return transformData(name, current, (data, info) => transform(data as Data, info));
+				return transformData(
+					name,
+					current,
+					(data, info) => transform(data as Data, info),
+					checkReshape(reshape),
+				);
 			}),
 		);
 	}
@@ -106,27 +120,24 @@ export class Store<T = Json> {
 				earlier ??= await this.#api.read(name, revision);
 				if (!earlier) throw new CloudError("notFound", "that version is a removal, or is no longer kept.");
 				const { userIds, metadata } = earlier.info;
-				return putBack({ value: earlier.value, userIds, metadata }, current);
+				return { value: putBack(earlier.value, current?.value), userIds, metadata };
 			});
 		});
 	}
 
-	/** `ok` means that the key is gone. The value is the one read just before, if there was one. */
+	/** `ok` means that the key is gone, or that a profile is erased. The value is the one read just before. */
 	remove(key: Key): Promise<Result<T | undefined>> {
-		return this.#call(key, (name) => {
-			const path = this.#api.pathOf(name);
-			return this.#queue.run(path, async () => {
-				const removed = await repeatWhileUnchanged(this.#api.transport, {
-					read: () => this.#api.read(name),
-					isDone: (entry) => entry === undefined,
-					check: (entry) => checkEditable(entry?.value),
-					isSame: (first, later) => first?.etag === later?.etag,
-					send: (beforeSend) => this.#api.remove(name, beforeSend).catch(undefinedIfMissing),
-					onDoubt: () => this.#queue.hold(path),
-				});
-				return this.#answer(removed);
-			});
+		return this.#call(key, async (name) => {
+			const removed = await removeEntry(this.#api, this.#queue, name);
+			return this.#answer(removed === "unreadable" ? undefined : removed);
 		});
+	}
+
+	/** Adds a message to a profile's inbox, for the game's `onMessage`, whether or not a server holds the profile. */
+	send(key: Key, message: Json): Promise<Result<Delivery>> {
+		return this.#call(key, async (name) => ({
+			value: await this.#queue.run(this.#api.pathOf(name), prepareMail(this.#api, name, message)),
+		}));
 	}
 
 	/** The keys of this scope. Like every listing, it throws a `CloudError` if a page cannot be had. */
@@ -156,7 +167,7 @@ export class Store<T = Json> {
 	}
 
 	async #write<V>(key: string, edit: Edit): Promise<Omit<Success<V>, "ok">> {
-		const written = await this.#queue.run(this.#api.pathOf(key), () => writeEntry(this.#api, key, edit));
+		const written = await this.#queue.run(this.#api.pathOf(key), () => editEntry(this.#api, key, edit));
 		if (written.changed) return { value: written.value as V, info: written.entry?.info };
 		return { ...this.#answer<V>(written.entry), cancelled: true };
 	}

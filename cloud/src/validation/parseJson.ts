@@ -1,10 +1,16 @@
 import { visit } from "jsonc-parser";
+import { MAX_DEPTH } from "../../../src/shared/limits";
 import { CloudError, describeThrown } from "../errors";
-import type { Json } from "./json";
-import { checkDepth, valueError } from "./value";
+import type { Json, Path } from "./json";
+import { depthError, valueError } from "./value";
 
 /** The most digits that `toExponential` gives. */
 const MAX_DIGITS = 101;
+
+/** This only protects the stack. The exact limit is checked on the value, without what a file wraps around it. */
+function checkDepth(path: Path): void {
+	if (path.length > 2 * MAX_DEPTH) throw depthError(path.slice(0, MAX_DEPTH));
+}
 
 function significantDigits(literal: string): string {
 	const digits = literal.replace(/e.*|[-.]/gi, "");
@@ -30,10 +36,9 @@ export function parseJson(text: string): Json {
 	}
 	const names: Set<string>[] = [];
 	visit(text, {
-		onArrayBegin: (_offset, _length, _line, _column, path) => checkDepth(path().slice(1)),
+		onArrayBegin: (_offset, _length, _line, _column, path) => checkDepth(path()),
 		onObjectBegin(_offset, _length, _line, _column, path) {
-			// The first step may be an import line's `value`, which is no level of the stored value.
-			checkDepth(path().slice(1));
+			checkDepth(path());
 			names.push(new Set());
 		},
 		onObjectEnd: () => void names.pop(),

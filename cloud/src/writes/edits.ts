@@ -1,10 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { KeyInfo } from "../../../src/shared/result";
 import { CloudError, describeThrown } from "../errors";
-import type { Json } from "../validation/json";
-import { captureValue, checkInteger } from "../validation/value";
+import { checkInteger } from "../validation/value";
 import type { Entry } from "./entryApi";
-import { captureData, isProfile, keepLedgers } from "./profiles";
 import type { Change } from "./writeEntry";
 
 /** What a transform learns about an entry beside its value. */
@@ -33,22 +31,6 @@ export async function callTransform<Args extends unknown[]>(transform: (...args:
 	}
 }
 
-/** Transforms the entry's value or, if that is a profile, only the player's data inside it. */
-export async function transformData(
-	key: string,
-	{ value, info }: Entry,
-	transform: (value: Json, info: EntryInfo) => unknown,
-): Promise<Change | undefined> {
-	if (!isProfile(value)) {
-		const result = await callTransform(transform, value, { ...info, key });
-		return result === undefined ? undefined : { value: captureValue(result) };
-	}
-	if (value.data === undefined) return undefined;
-	const dataVersion = typeof value.dataVersion === "number" ? value.dataVersion : 0;
-	const data = await callTransform(transform, value.data, { ...info, key, dataVersion });
-	return data === undefined ? undefined : { value: captureValue({ ...value, data: captureData(data) }) };
-}
-
 export function addTo(current: Entry | undefined, delta: number): number {
 	const stored = current ? current.value : 0;
 	if (typeof stored !== "number" || !Number.isSafeInteger(stored)) {
@@ -58,11 +40,6 @@ export function addTo(current: Entry | undefined, delta: number): number {
 		);
 	}
 	return checkInteger(stored + delta, "the sum");
-}
-
-/** Puts back a copy from a file or an earlier version. */
-export function putBack(copy: Change, current: Entry | undefined): Change {
-	return { ...copy, value: captureValue(keepLedgers(copy.value, current?.value)) };
 }
 
 /** The change, unless the entry already is that way. */

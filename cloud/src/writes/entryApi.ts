@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { DEFAULT_SCOPE } from "../../../src/shared/limits";
 import type { KeyInfo } from "../../../src/shared/result";
 import { TRAIL_KEY } from "../../../src/shared/trailRules";
-import { expected } from "../errors";
+import { CloudError, expected } from "../errors";
 import { listAll } from "../http/paging";
 import { emptyReply, entryReply, revisionsPage } from "../http/replies";
 import type { Transport } from "../http/transport";
@@ -40,6 +40,22 @@ export function undefinedIfMissing(thrown: unknown): undefined {
 	throw thrown;
 }
 
+/** An entry that only the game can read. */
+export class Unreadable extends CloudError {
+	constructor({ cause, status }: CloudError) {
+		const reason = `Open Cloud cannot read this entry${cause && ` (${cause})`}, as when it holds NaN or infinity.`;
+		const advice = "Repair it in the game, or remove it and restore an earlier version.";
+		super("invalidStoredData", `${reason} ${advice}`, { cause, status });
+	}
+}
+
+/** Names are checked before they are sent, so a refused read that blames neither version nor store is the value's. */
+function explainRead(thrown: unknown): undefined {
+	const failure = expected(thrown);
+	if (failure.status === 400 && !/version|revision|delet/i.test(failure.cause ?? "")) throw new Unreadable(failure);
+	return undefinedIfMissing(failure);
+}
+
 export function subjectOf(store: string, scope: string): string {
 	return scope === DEFAULT_SCOPE ? store : `${store}/${scope}`;
 }
@@ -52,8 +68,8 @@ export class EntryApi {
 
 	constructor(
 		readonly transport: Transport,
-		store: string,
-		scope: string = DEFAULT_SCOPE,
+		readonly store: string,
+		readonly scope: string = DEFAULT_SCOPE,
 	) {
 		this.subject = subjectOf(store, scope);
 		this.storePath = `data-stores/${encodeName(store, "store name")}`;
@@ -67,9 +83,7 @@ export class EntryApi {
 	/** On a read, whatever follows the last `@` is taken for a revision, so a key with one needs a suffix. */
 	read(key: string, revision = key.includes("@") ? "latest" : ""): Promise<Entry | undefined> {
 		const path = this.pathOf(key) + (revision && `@${revision}`);
-		return this.transport
-			.send({ budget: "StandardRead", path, reply: entryReply })
-			.then(toEntry, undefinedIfMissing);
+		return this.transport.send({ budget: "StandardRead", path, reply: entryReply }).then(toEntry, explainRead);
 	}
 
 	async write(

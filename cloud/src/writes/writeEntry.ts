@@ -3,8 +3,8 @@ import { CloudError, expected, unconfirmed } from "../errors";
 import { backoff } from "../http/clock";
 import { type Json, jsonBytes } from "../validation/json";
 import type { Tags } from "../validation/tags";
+import { checkSize } from "../validation/value";
 import type { Entry, EntryApi, WriteMode } from "./entryApi";
-import { checkEditable, guardProfile } from "./profiles";
 import { appendToken, newToken } from "./trail";
 
 /** A checked value, and the tags that are to change with it. */
@@ -24,7 +24,7 @@ export interface WriteLog {
 	/** An attempt that an earlier process may have sent. */
 	readonly unsettled?: Attempt;
 	/** Must have reached the disk when it resolves. */
-	sending(attempt: Attempt, replaces: Entry | undefined): Promise<void>;
+	sending(attempt: Attempt): Promise<void>;
 	/** The recorded attempt never landed and never will. */
 	died(): Promise<void>;
 }
@@ -33,12 +33,6 @@ export type Written =
 	| { readonly changed: true; readonly value: Json; readonly entry?: Entry }
 	| { readonly changed: false; readonly entry?: Entry };
 
-export async function planChange(edit: Edit, current: Entry | undefined): Promise<Change | undefined> {
-	checkEditable(current?.value);
-	const change = await edit(current);
-	return change && { ...change, value: guardProfile(change.value, current?.value) };
-}
-
 export function judge(attempt: Attempt, current: Entry | undefined): "applied" | "pending" | "dead" {
 	const verdict = judgeAttempt(attempt, current?.info.version, current?.tokens ?? []);
 	if (verdict !== "unknown") return verdict;
@@ -46,6 +40,7 @@ export function judge(attempt: Attempt, current: Entry | undefined): "applied" |
 }
 
 function prepare(change: Change, current: Entry | undefined, removalEtag: string | undefined): Attempt {
+	checkSize(change.value);
 	const metadata = change.metadata ?? current?.info.metadata ?? {};
 	const baseVersion = current?.info.version;
 	const token = newToken();
@@ -100,7 +95,7 @@ export async function writeEntry(api: EntryApi, key: string, edit: Edit, log?: W
 
 		let attempt = open;
 		if (!attempt) {
-			const change = await planChange(edit, current);
+			const change = await edit(current);
 			if (!change) return { changed: false, entry: current };
 			// A removed key reads as missing, yet Open Cloud may refuse to create it.
 			attempt = prepare(change, current, createRefused && !current ? await api.removalEtag(key) : undefined);
@@ -108,7 +103,7 @@ export async function writeEntry(api: EntryApi, key: string, edit: Edit, log?: W
 
 		let recorded = open !== undefined;
 		const record = async (): Promise<void> => {
-			if (!recorded) await log?.sending(attempt, current);
+			if (!recorded) await log?.sending(attempt);
 			recorded = true;
 		};
 		try {

@@ -7,8 +7,9 @@ import { loadScript } from "../../bulk/loadScript";
 import { type Job, runJob } from "../../bulk/runJob";
 import { Spool } from "../../bulk/spool";
 import { type Walked, walkKeys, walkSpool } from "../../bulk/walk";
+import { putBack } from "../../profiles/copies";
+import { transformData } from "../../profiles/transformData";
 import { listKeys } from "../../stores/listKeys";
-import { putBack, transformData } from "../../writes/edits";
 import { EntryApi } from "../../writes/entryApi";
 import { prefixOption, scopeOption } from "../arguments";
 import { printPreview, printSummary } from "../jobReport";
@@ -108,7 +109,7 @@ export function addBulkCommands(program: Program): void {
 					api,
 					source,
 					name: source,
-					edit: (_key, { change }, current) => putBack(change, current),
+					edit: (_key, { change }, current) => ({ ...change, value: putBack(change.value, current?.value) }),
 					walk: (watcher, visitor) => walkSpool(spool, watcher, visitor),
 				});
 			});
@@ -120,14 +121,14 @@ export function addBulkCommands(program: Program): void {
 		.action(async (store, file, { prefix = "", ...flags }) => {
 			const session = connect(program);
 			const api = new EntryApi(session.transport, store, flags.scope);
-			const { script, source } = await loadScript(file);
+			const { script, source, reshape } = await loadScript(file);
 			await startJob<true>(session, flags, {
 				command: "transform",
 				api,
 				source,
 				// Not the content: a repaired script must find the entries that its first version has changed.
 				name: basename(file),
-				edit: (key, _item, current) => current && transformData(key, current, script),
+				edit: (key, _item, current) => current && transformData(key, current, script, reshape),
 				walk: (watcher, visitor, unsettled) =>
 					walkKeys(keysToTransform(api, prefix, unsettled), watcher, visitor),
 			});
