@@ -1,26 +1,36 @@
 import { once } from "node:events";
-import { startFilled, transform } from "./transform";
+import { StandIn } from "../src/standIn/server";
+import { inFolder, runCommand, UNLIMITED } from "./command";
+import { type Workload, WORKLOADS } from "./workloads";
 
-const UNLIMITED = ["--read-rate", "--write-rate", "--list-rate"].flatMap((flag) => [flag, "1000000"]);
-
-async function measure(entries: number) {
-	const standIn = await startFilled(entries, {});
+async function measure({ name, budget, entriesPerRequest, args, prepare, verify }: Workload, entries: number) {
+	const standIn = await StandIn.start();
 	let memory = { peakBytes: 0, heapBytes: 0 };
-	let writes = 0;
-	await transform(standIn, UNLIMITED, (child) => {
-		// The last write waits for the reading, so the job is still alive, with all that it has gathered.
-		standIn.intercept = async ({ method }) => {
-			if (method !== "PATCH" || ++writes !== entries) return undefined;
-			child.send("measure");
-			[memory] = (await once(child, "message")) as [typeof memory];
-			return undefined;
-		};
+	let requests = 0;
+	await inFolder(async (folder) => {
+		await prepare(standIn, folder, entries);
+		await runCommand(standIn, folder, [...args, ...UNLIMITED], (child) => {
+			// The request for the last entries waits for the reading, so the job is alive, with all that it has gathered.
+			standIn.intercept = async (call) => {
+				if (call.budget !== budget || ++requests !== Math.ceil(entries / entriesPerRequest)) return undefined;
+				child.send("measure");
+				[memory] = (await once(child, "message")) as [typeof memory];
+				return undefined;
+			};
+		});
+		await verify(standIn.universe, folder, entries);
 	});
 	await standIn.close();
 	const megabytes = (bytes: number): number => Number((bytes / 1e6).toFixed(1));
-	return { entries, "live heap, MB": megabytes(memory.heapBytes), "peak resident, MB": megabytes(memory.peakBytes) };
+	return {
+		name,
+		entries,
+		"live heap, MB": megabytes(memory.heapBytes),
+		"peak resident, MB": megabytes(memory.peakBytes),
+	};
 }
 
 export async function benchMemory(): Promise<void> {
-	console.table([await measure(10_000), await measure(100_000)]);
+	for (const workload of WORKLOADS)
+		console.table([await measure(workload, 10_000), await measure(workload, 100_000)]);
 }

@@ -1,10 +1,12 @@
 import { setTimeout } from "node:timers/promises";
-import type { StandIn } from "../src/standIn/server";
+import { StandIn } from "../src/standIn/server";
 import { mostInAMinute } from "../test/support/mostInAMinute";
-import { startFilled, STORE, transform } from "./transform";
+import { inFolder, ratesOf, runCommand } from "./command";
+import { fill, STORE, TRANSFORM, type Workload, WORKLOADS } from "./workloads";
 
 const RATE = 300;
 const LATENCY = 150;
+const REQUESTS = 900;
 
 /** Roblox's simple method: one request at a time, with a pause of 60 / rate seconds after each. */
 async function serialLoop(standIn: StandIn, count: number): Promise<number> {
@@ -16,6 +18,7 @@ async function serialLoop(standIn: StandIn, count: number): Promise<number> {
 		await setTimeout(60_000 / RATE);
 		return entry;
 	};
+	fill(standIn.universe, count);
 	const started = performance.now();
 	for (let id = 1; id <= count; id++) {
 		const { value } = await send(id);
@@ -24,30 +27,45 @@ async function serialLoop(standIn: StandIn, count: number): Promise<number> {
 	return (performance.now() - started) / 60_000;
 }
 
-async function measure(name: string, count: number, run: (standIn: StandIn, count: number) => Promise<number>) {
-	const standIn = await startFilled(count, { latency: LATENCY, budget: RATE });
+/** `run` resolves to the minutes that it took over work that needs `requests` of its budget. */
+async function measure(name: string, requests: number, run: (standIn: StandIn) => Promise<number>) {
+	const standIn = await StandIn.start({ latency: LATENCY, budget: RATE });
 	const arrivals: Record<string, number[]> = {};
 	standIn.intercept = ({ budget }) => void (arrivals[budget] ??= []).push(performance.now());
-	const perMinute = count / (await run(standIn, count));
+	const perMinute = requests / (await run(standIn));
 	await standIn.close();
 	return {
 		name,
-		entries: count,
 		"a minute": Number(perMinute.toFixed(1)),
 		"% of allowed": Number(((100 * perMinute) / RATE).toFixed(1)),
-		"most reads in 60 s": mostInAMinute(arrivals.StandardRead ?? []),
-		"most writes in 60 s": mostInAMinute(arrivals.StandardWrite ?? []),
+		"most of one budget in 60 s": Math.max(...Object.values(arrivals).map(mostInAMinute)),
 	};
 }
 
-/** The contenders mostly wait, so they run side by side, each against a stand-in of its own. */
+function measureCommand({ name, args, entriesPerRequest, prepare, verify }: Workload, ...flags: string[]) {
+	const count = REQUESTS * entriesPerRequest;
+	return measure([name, ...flags].join(" "), REQUESTS, (standIn) =>
+		inFolder(async (folder) => {
+			await prepare(standIn, folder, count);
+			const minutes = await runCommand(standIn, folder, [...args, ...ratesOf(RATE), ...flags]);
+			await verify(standIn.universe, folder, count);
+			return minutes;
+		}),
+	);
+}
+
+/**
+ * The contenders mostly wait, so they run side by side, each against a stand-in of its own. Those that page through a
+ * large store keep this process busy, which would add to the others' round trips, so they go one at a time.
+ */
 export async function benchRate(): Promise<void> {
-	const flags = ["--read-rate", `${RATE}`, "--write-rate", `${RATE}`, "--limiter"];
-	const rows = await Promise.all([
-		measure("serial loop", 260, serialLoop),
-		measure("leakyBucket", 900, (standIn) => transform(standIn, [...flags, "leakyBucket"])),
-		measure("fixedInterval", 900, (standIn) => transform(standIn, [...flags, "fixedInterval"])),
-	]);
-	const [loop] = rows;
-	console.table(rows.map((row) => ({ ...row, "x loop": Number((row["a minute"] / loop["a minute"]).toFixed(2)) })));
+	const paging = WORKLOADS.filter(({ entriesPerRequest }) => entriesPerRequest > 1);
+	console.table(
+		await Promise.all([
+			measure("serial loop", 260, (standIn) => serialLoop(standIn, 260)),
+			measureCommand(TRANSFORM, "--limiter", "fixedInterval"),
+			...WORKLOADS.filter((workload) => !paging.includes(workload)).map((workload) => measureCommand(workload)),
+		]),
+	);
+	for (const workload of paging) console.table([await measureCommand(workload)]);
 }

@@ -41,6 +41,9 @@ export class CloudError extends Error implements StoreError {
 /** An entry that a job leaves for a later run, though nothing is wrong. */
 export class Skipped extends CloudError {}
 
+/** An entry that a job must never write. */
+export class LeftOut extends CloudError {}
+
 export function describeThrown(thrown: unknown): string {
 	return thrown instanceof Error ? thrown.message : String(thrown);
 }

@@ -14,13 +14,14 @@ export { planLimits } from "./plan";
 export type { Delivery } from "./profiles/mail";
 export type { Reshape } from "./profiles/transformData";
 export type { Client, Snapshot, StoreInfo } from "./stores/client";
-export type { ScopedKey } from "./stores/listKeys";
-export type { OrderedEntry, OrderedStore, SortOptions } from "./stores/orderedStore";
-export type { Store, VersionInfo, VersionRef } from "./stores/store";
+export type { ListKeysOptions, ScopedKey } from "./stores/listKeys";
+export type { ListSortedOptions, OrderedStore } from "./stores/orderedStore";
+export type { ListVersionsOptions, SetOptions, Store, VersionInfo, VersionRef } from "./stores/store";
 export type { Json, JsonObject } from "./validation/json";
 export type { Key } from "./validation/names";
 export type { Tags } from "./validation/tags";
 export type { EntryInfo } from "./writes/edits";
+export type { SortedEntry } from "./writes/orderedApi";
 
 /** A client for one experience. It sends nothing yet, and throws a `CloudError` that names any wrong option. */
 export function createClient(options: ClientOptions): Client {

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { records, setUpCommands } from "./support/commandLine";
-import { API_KEY, LOCK } from "./support/library";
+import { API_KEY, dropAfter, LOCK } from "./support/library";
 
 it("sets, increments and gets an entry with its users and attributes", async (t) => {
 	const { run, calls } = await setUpCommands(t);
-	await run("set", "S", "a/b@c?#%é", "10", "--users", "1,2", "--attributes", '{"tier":1}');
+	await run("set", "S", "a/b@c?#%é", "10", "--user-ids", "1,2", "--metadata", '{"tier":1}');
 	assert.equal((await run("increment", "S", "a/b@c?#%é", "-3")).stdout, "7\n");
 	const [entry] = records((await run("get", "S", "a/b@c?#%é", "--json")).stdout);
 	assert.deepEqual([entry?.value, entry?.users, entry?.attributes], [7, [1, 2], { tier: 1 }]);
@@ -30,12 +31,43 @@ it("exits with 1 and the cause for bad input, a missing entry or a held profile"
 	assert.deepEqual(writes(), []);
 });
 
-it("exits with 2 when the outcome of a write is unknown", async (t) => {
-	const { run, next } = await setUpCommands(t);
-	next("POST", "loseReply");
-	const { code, stdout } = await run("increment", "S", "k", "--ordered", "--json");
+it("exits with 2 when the outcome of a write is unknown, but not before a late request has had time to land", async (t) => {
+	const { run, next, universe } = await setUpCommands(t);
+	let landed: Promise<unknown> | undefined;
+	next(
+		"POST",
+		dropAfter((serve) => (landed = setTimeout(3000).then(serve))),
+	);
+	const { code, stdout } = await run("increment", "S", "k", "5", "--ordered", "--json");
 	assert.equal(code, 2);
 	assert.match(stdout, /"kind":"unconfirmed".*"outcome":"unknown"/);
+	await run("set", "S", "k", "100", "--ordered");
+	await landed;
+	assert.equal(universe.ordered("S").get("k"), 100);
+});
+
+it("sets an entry only while it has the version that is named", async (t) => {
+	const { run, put, next, valueOf, universe } = await setUpCommands(t);
+	const { id } = universe.write("S", "k", { value: 1 });
+	next("PATCH", () => put("k", 50));
+	const stale = await run("set", "S", "k", "2", "--if-version", id);
+	assert.deepEqual([stale.code, valueOf("k")], [1, 50]);
+	assert.match(stale.stderr, /is at version .* was expected/);
+	next("PATCH", "loseReply");
+	const fresh = await run("set", "S", "k", "2", "--if-version", universe.latest("S", "k")?.id ?? "");
+	assert.deepEqual([fresh.code, valueOf("k")], [0, 2]);
+});
+
+it("sends mail to a player who has never played, and says so", async (t) => {
+	const { run, valueOf } = await setUpCommands(t);
+	assert.match(
+		(await run("send", "S", "k", '{"coins":5}')).stdout,
+		/is stored for S\/k\. The key has no player's data/,
+	);
+	assert.match(
+		JSON.stringify(valueOf("k")),
+		/^\{"safeProfile":2,"inbox":\[\{"id":".{12}","body":\{"coins":5\}\}\]\}$/,
+	);
 });
 
 it("shows players' text without letting the terminal obey it", async (t) => {

@@ -19,12 +19,11 @@ it("copies a store through a file with its users and attributes, but no trail an
 
 it("does not let an incomplete export pass for a whole one", async (t) => {
 	const { run, put, standIn, folder } = await setUpCommands(t);
-	put("holes", [1, null]);
 	put("broken", 1);
 	standIn.intercept = ({ path }) => (path.endsWith("/broken") ? { status: 403 } : undefined);
-	const { code, stderr } = await run("export", "S", "s.jsonl");
+	const { code, stdout } = await run("export", "S", "s.jsonl");
 	assert.deepEqual([code, readdirSync(folder)], [1, ["s.jsonl.partial"]]);
-	assert.match(stderr, /S\/holes: exported, but import will refuse it: value\[1\] is null/);
+	assert.match(stdout, /incomplete, because access was denied/);
 });
 
 it("imports a file with a BOM, CRLF and blank lines, and only with --apply", async (t) => {
@@ -35,6 +34,38 @@ it("imports a file with a BOM, CRLF and blank lines, and only with --apply", asy
 	assert.deepEqual(writes(), []);
 	assert.equal((await runJob("import", "S", "in.jsonl", "--apply")).code, 0);
 	assert.deepEqual([valueOf("1"), valueOf("b"), universe.latest("S", "1")?.users], ["é", false, ["users/1"]]);
+});
+
+it("imports a JSON array or pretty-printed objects, with user IDs as text", async (t) => {
+	const { run, write, universe } = await setUpCommands(t);
+	const entries = [
+		{ key: "a", value: { text: '}]"{' }, users: ["7", "users/8"] },
+		{ key: "b", value: [], users: null, attributes: [] },
+	];
+	const pretty = (value: object) => JSON.stringify(value, undefined, 2);
+	for (const [store, text] of Object.entries({
+		A: JSON.stringify(entries),
+		B: pretty(entries),
+		C: entries.map(pretty).join("\n"),
+	})) {
+		write("in.json", text);
+		assert.equal((await run("import", store, "in.json", "--apply")).code, 0);
+		const { value, users } = universe.latest(store, "a") ?? {};
+		assert.deepEqual(
+			[value, users, universe.latest(store, "b")?.value],
+			[entries[0]?.value, ["users/7", "users/8"], []],
+		);
+	}
+	const faults: [string, RegExp][] = [
+		[pretty(entries).slice(0, -1), /may have been cut short/],
+		["[1,2]", /one whole JSON array of objects/],
+		['[\n{"key":"a","value":1},\n{"key":"b","value":1,"users":["bob"]}]', /line 3: users\[0\]: expected a user ID/],
+	];
+	for (const [text, message] of faults) {
+		write("in.json", text);
+		assert.match((await run("import", "D", "in.json", "--apply")).stderr, message);
+	}
+	assert(!universe.stores.has("D"));
 });
 
 it("names every bad line by its number before any request", async (t) => {

@@ -3,6 +3,7 @@ import { it } from "node:test";
 import { unwrap } from "../src/errors";
 import { collect, errorOf, setUp } from "./support/library";
 
+const HOUR = 3_600_000;
 const AWKWARD = [
 	"a/b",
 	"me@mail",
@@ -22,7 +23,7 @@ it("reads, writes, lists and removes awkward keys, in an awkward store and scope
 	const store = client.getStore("a/b?c", { scope: "é#" });
 	const ordered = client.getOrderedStore("a/b?c");
 	for (const key of AWKWARD) {
-		await store.set(key, 1);
+		universe.write("a/b?c", key, { value: 1 }, "é#", HOUR);
 		await store.increment(key, 1);
 		await ordered.increment(key, 3);
 		assert.equal(universe.latest("a/b?c", key, "é#")?.value, 2);
@@ -34,7 +35,7 @@ it("reads, writes, lists and removes awkward keys, in an awkward store and scope
 	assert.deepEqual((await collect(store.listEveryScope()))[0], { scope: "é#", key: "a/b" });
 	for (const key of AWKWARD) assert.equal(unwrap(await store.remove(key)).value, 2);
 	assert.deepEqual(await collect(store.listKeys()), []);
-	assert.deepEqual(await collect(store.listKeys({ showDeleted: true })), AWKWARD);
+	assert.deepEqual(await collect(store.listKeys({ includeRemoved: true })), AWKWARD);
 });
 
 it("lists past empty pages to the last one", async (t) => {
@@ -64,16 +65,16 @@ it("throws rather than end a listing early or never", async (t) => {
 
 it("finds and restores versions by time", async (t) => {
 	const { store, universe } = await setUp(t);
-	universe.write("S", "k", { value: "old", users: ["users/1"], attributes: { a: 1, _sd: "stale_" } }, "global", 1000);
-	universe.write("S", "k", {}, "global", 2000);
-	universe.write("S", "k", { value: "new", attributes: { _sd: "recent" } }, "global", 3000);
-	const versions = await collect(store.listVersions("k", { since: new Date(1000), until: new Date(2500) }));
+	universe.write("S", "k", { value: "old", users: ["users/1"], attributes: { a: 1, _sd: "stale_" } }, "global", HOUR);
+	universe.write("S", "k", {}, "global", 2 * HOUR);
+	universe.write("S", "k", { value: "new", attributes: { _sd: "recent" } }, "global", 3 * HOUR);
+	const versions = await collect(store.listVersions("k", { minTime: HOUR, maxTime: new Date(2.5 * HOUR) }));
 	assert.deepEqual(
-		versions.map(({ deleted }) => deleted),
+		versions.map(({ isDeleted }) => isDeleted),
 		[true, false],
 	);
-	assert.equal(errorOf(await store.restore("k", new Date(2500))).kind, "notFound");
-	const { value, info } = unwrap(await store.restore("k", new Date(1500)));
+	assert.equal(errorOf(await store.restore("k", new Date(2.5 * HOUR))).kind, "notFound");
+	const { value, info } = unwrap(await store.restore("k", new Date(1.5 * HOUR)));
 	assert.deepEqual([value, info?.userIds, info?.metadata], ["old", [1], { a: 1 }]);
 	assert.match(String(universe.latest("S", "k")?.attributes?._sd), /^recent.{6}$/);
 });
@@ -95,10 +96,20 @@ it("lists, deletes and undeletes stores, and takes one snapshot a day", async (t
 	const { client, put, next } = await setUp(t);
 	put("k", 1);
 	next("DELETE", "loseReply");
-	assert.equal(unwrap(await client.deleteStore("S")).value.deleted, true);
+	assert.equal(unwrap(await client.deleteStore("S")).value.isDeleted, true);
 	assert.deepEqual(await collect(client.listStores()), []);
-	assert.equal((await collect(client.listStores({ showDeleted: true, prefix: "S" }))).length, 1);
-	assert.equal(unwrap(await client.undeleteStore("S")).value.deleted, false);
+	assert.equal((await collect(client.listStores({ includeRemoved: true, prefix: "S" }))).length, 1);
+	assert.equal(unwrap(await client.undeleteStore("S")).value.isDeleted, false);
 	assert.equal(unwrap(await client.snapshot()).value.taken, true);
 	assert.equal(unwrap(await client.snapshot()).value.taken, false);
+});
+
+it("names an option that it does not know, rather than list something else", async (t) => {
+	const { client, store } = await setUp(t);
+	const listings = [
+		store.listKeys({ showDeleted: true } as object),
+		client.listStores({ showDeleted: true } as object),
+		store.listVersions("k", { since: new Date() } as object),
+	];
+	for (const listing of listings) await assert.rejects(listing.next(), /showDeleted|since/);
 });

@@ -31,8 +31,13 @@ it("runs every command of the manual against the stand-in, with no key", async (
 	for (const code of blocksOf("js")) write(/^\/\/ (\S+)/.exec(code)?.[1] ?? "", code);
 	write("sample.jsonl", blocksOf("jsonl").join(""));
 	for (const command of [...rest, ["import", "Coins", "sample.jsonl"]]) {
+		const comment = command.includes("#") ? command.splice(command.indexOf("#")) : [];
 		const { code, stdout, stderr } = await run(...command);
-		assert.equal(code, 0, `${command.join(" ")}: ${stderr}`);
+		assert.equal(
+			code,
+			Number(/^# exits with (\d)/.exec(comment.join(" "))?.[1] ?? 0),
+			`${command.join(" ")}: ${stderr}`,
+		);
 		if (command.includes("grant.mjs") && !command.includes("--apply")) {
 			assert(blocksOf("text").includes(stdout), `the manual does not show this output:\n${stdout}`);
 		}

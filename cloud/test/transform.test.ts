@@ -63,7 +63,7 @@ it("gives a script the data of a profile, and comes back for one that was held",
 	put("newer", { safeProfile: 3, data: {} });
 	put("giftOnly", { safeProfile: 1, inbox: [] });
 	const first = await runJob(...APPLY);
-	assert.deepEqual([first.code, first.changed, first.skipped, first.unchanged], [0, 1, 2, 1]);
+	assert.deepEqual([first.code, first.changed, first.skipped, first.unchanged], [3, 1, 2, 1]);
 	assert.match(first.stdout, /"key":"held","error":\{"kind":"locked"/);
 	put("held", profile);
 	await runJob(...APPLY);

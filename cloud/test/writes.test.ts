@@ -180,10 +180,12 @@ it("does not repeat a removal over a newer version", async (t) => {
 });
 
 it("never repeats an ordered increment that may have been sent, but does repeat a throttled one", async (t) => {
-	const { ordered, universe, next, writes } = await setUp(t);
+	const { ordered, universe, next, writes, clock } = await setUp(t);
 	next("POST", { status: 429 }, "loseReply");
 	assert.equal(verdictOf(await ordered.increment("k", 5)), "unconfirmed unknown");
 	assert.deepEqual([universe.ordered("S").get("k"), writes().length], [5, 2]);
+	await ordered.set("k", 100);
+	assert(clock.now() >= 20_000, "the next write did not wait for the lost one");
 });
 
 it("repeats an ordered set only while the value is the one that it first saw", async (t) => {

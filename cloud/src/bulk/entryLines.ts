@@ -1,71 +1,86 @@
-import { createReadStream } from "node:fs";
-import { createInterface } from "node:readline";
 import { z } from "zod";
 import { TRAIL_KEY } from "../../../src/shared/trailRules";
-import { CloudError, expected } from "../errors";
+import { CloudError } from "../errors";
 import { captureWhole, withoutLock } from "../profiles/copies";
-import { checkKey } from "../validation/names";
+import type { Json } from "../validation/json";
+import { checkKey, encodeName } from "../validation/names";
 import { parseJson } from "../validation/parseJson";
-import { anyJson, anyObject, checkShape, userPath } from "../validation/shape";
-import { captureTags } from "../validation/tags";
-import type { Entry } from "../writes/entryApi";
+import { anyJson, anyObject, checkShape } from "../validation/shape";
+import { captureTags, type Tags } from "../validation/tags";
 import type { Change } from "../writes/writeEntry";
 
-export interface EntryLine {
+/** Where in a store an entry belongs. Only a file of several scopes names them. */
+export interface Place {
 	readonly key: string;
+	readonly scope?: string;
+	readonly ordered?: true;
+}
+
+/** What a file keeps of an entry. */
+export interface Copy {
+	readonly value: Json;
+	readonly info?: Tags;
+}
+
+export interface EntryLine extends Place {
 	readonly change: Change;
 	/** Set in a file of old values, where a key's later line supersedes its earlier one. */
 	readonly replacedBy?: string;
 }
 
+const USER = 'expected a user ID, such as 123, "123" or "users/123"';
+const userAsText = z
+	.string()
+	.regex(/^(users\/)?-?\d+$/, USER)
+	.transform((text) => Number(text.replace("users/", "")));
+
 const lineShape = z.strictObject({
 	key: z.union([z.string(), z.int()], "expected a string or a whole number"),
+	scope: z.string().optional(),
+	ordered: z.literal(true).optional(),
 	value: anyJson,
-	users: z.array(z.union([z.int(), userPath], 'expected a user ID, such as 123 or "users/123"')).optional(),
-	attributes: anyObject.optional(),
+	users: z.array(z.union([z.int(), userAsText], USER)).nullish(),
+	// The engine encodes an empty table as `[]`.
+	attributes: z.union([anyObject, z.tuple([]).transform(() => ({}))], "expected an object").nullish(),
+	asStored: z.boolean().optional(),
 	replacedBy: z.string().optional(),
 });
 
-/** Drops a byte order mark, and refuses bytes that it would otherwise replace. */
-const utf8 = new TextDecoder("utf-8", { fatal: true });
+/** Tells the entries of one file or job apart. */
+export function idOf({ scope, key }: Place): string {
+	return scope === undefined ? key : `${scope}/${key}`;
+}
 
-export function decodeText(bytes: Uint8Array): string {
+function captureChange(value: Json, tags: Tags): Change {
+	return { ...captureTags(tags), value: captureWhole(value, ["value"]) };
+}
+
+function passesChecks(value: Json, tags: Tags): boolean {
 	try {
-		return utf8.decode(bytes);
-	} catch {
-		throw new CloudError("invalidValue", "this is not UTF-8 text. Save the file as UTF-8.");
+		return Boolean(captureChange(value, tags));
+	} catch (thrown) {
+		if (thrown instanceof CloudError) return false;
+		throw thrown;
 	}
 }
 
-export function formatLine(key: string, { value, info }: Entry, replacedBy?: string): string {
-	const line = { key, value: withoutLock(value), users: info.userIds, attributes: info.metadata, replacedBy };
-	return `${JSON.stringify(line)}\n`;
+/** A value that Roblox held can go back whatever our checks make of it, so its line is marked `asStored`. */
+export function formatLine({ key, scope, ordered }: Place, copy: Copy, replacedBy?: string): string {
+	const { userIds: users, metadata: attributes } = copy.info ?? {};
+	const value = withoutLock(copy.value);
+	const asStored = !passesChecks(value, copy.info ?? {}) || undefined;
+	return `${JSON.stringify({ key, scope, ordered, value, users, attributes, asStored, replacedBy })}\n`;
 }
 
 export function parseLine(text: string): EntryLine {
-	const { key, value, users, attributes, replacedBy } = checkShape(lineShape, parseJson(text));
+	const { key, scope, ordered, value, users, attributes, asStored, replacedBy } = checkShape(
+		lineShape,
+		parseJson(text),
+	);
 	// Another tool's export may carry the trail, which is only true of the entry that it was read from.
-	delete attributes?.[TRAIL_KEY];
-	const tags = captureTags({ userIds: users, metadata: attributes });
-	return { key: checkKey(key), change: { ...tags, value: captureWhole(value, ["value"]) }, replacedBy };
-}
-
-/** Each line that is not blank, with its number, as an entry or as the reason why it is none. */
-export async function* readLines(file: string): AsyncGenerator<[number: number, line: EntryLine | CloudError]> {
-	// Latin-1 keeps the bytes as they are, so that bad UTF-8 can be blamed on its own line.
-	const input = createReadStream(file, "latin1");
-	let number = 0;
-	try {
-		for await (const bytes of createInterface({ input, crlfDelay: Infinity })) {
-			number++;
-			try {
-				const text = decodeText(Buffer.from(bytes, "latin1")).trim();
-				if (text) yield [number, parseLine(text)];
-			} catch (thrown) {
-				yield [number, expected(thrown)];
-			}
-		}
-	} finally {
-		input.destroy();
-	}
+	const { [TRAIL_KEY]: _, ...metadata } = { ...attributes } as Record<string, Json>;
+	const tags = { userIds: users ?? undefined, metadata: attributes ? metadata : undefined };
+	if (scope !== undefined) encodeName(scope, "scope");
+	const change = asStored ? { ...tags, value } : captureChange(value, tags);
+	return { key: checkKey(key), change, replacedBy, scope, ordered };
 }

@@ -14,7 +14,7 @@ export interface Watcher {
 export interface Visitor<Item> {
 	visit(key: string, item: Item): Promise<void>;
 	/** Told of each `CloudError` that `visit` throws, as the watcher is. */
-	failed(error: CloudError): void;
+	failed(error: CloudError, key: string): void;
 }
 
 /** After this many failures in a row the fault is not in the entries, and going on would only spend the budget. */
@@ -50,7 +50,7 @@ export async function forEachEntry<Item>(
 			outage = 0;
 		} catch (thrown) {
 			if (!(thrown instanceof CloudError)) return void (crash ??= { thrown });
-			visitor.failed(thrown);
+			visitor.failed(thrown, key);
 			watcher.problem(key, thrown);
 			outage = isOutage(thrown) ? outage + 1 : 0;
 			if (thrown.kind === "accessDenied") stopped ??= "access was denied";

@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
+import { digest } from "../digest";
 import { CloudError, describeThrown } from "../errors";
 import { checkReshape, type Reshape } from "../profiles/transformData";
 import type { Json } from "../validation/json";
 import type { EntryInfo } from "../writes/edits";
-import { digest } from "./journal";
 
 type Script = (value: Json, info: EntryInfo) => unknown;
 

@@ -1,31 +1,32 @@
 import { join } from "node:path";
-import { CloudError, Skipped } from "../errors";
-import { editEntry, heldError, readWithHold } from "../profiles/locks";
-import { checkKey } from "../validation/names";
-import { ifDifferent } from "../writes/edits";
-import type { Entry, EntryApi } from "../writes/entryApi";
-import { type Change, type Edit, judge } from "../writes/writeEntry";
-import { formatLine } from "./entryLines";
+import { CloudError, LeftOut, Skipped } from "../errors";
+import { heldError } from "../profiles/locks";
+import type { Change } from "../writes/writeEntry";
+import { type Copy, formatLine, type Place } from "./entryLines";
 import type { Visitor } from "./forEach";
-import { type JobIdentity, Journal } from "./journal";
-import { OldValues } from "./oldValues";
+import { LineFile } from "./lineFile";
+import { type JobIdentity, type Mark, Progress } from "./progress";
+import type { Task } from "./tasks";
 import type { Walked } from "./walk";
 
-export interface Job<Item> {
-	readonly api: EntryApi;
+export interface Job<Item extends Place> {
 	readonly folder: string;
 	readonly identity: JobIdentity;
 	readonly apply: boolean;
 	/** Lets a job go on although its script or file has changed. */
 	readonly acceptEdit: boolean;
+	/** Has it tell of finished entries that are no longer as it left them. */
+	readonly rechecks?: boolean;
 	/** Visits the entries. `unsettled` has the keys on which an earlier run left a write open. */
 	walk(visitor: Visitor<Item>, unsettled?: AsyncIterable<string>): Promise<Walked>;
-	edit(key: string, item: Item, current: Entry | undefined): ReturnType<Edit>;
+	taskFor(item: Item): Task;
+	/** An entry is done again if this has changed since it was finished. */
+	markOf?(item: Item): string;
 	/** Shown each change of a run without `apply`. */
-	preview(key: string, current: Entry | undefined, change: Change): void;
+	preview(id: string, current: Copy | undefined, change: Change): void;
 }
 
-type Tally = "changed" | "unchanged" | "doneEarlier" | "skipped" | "failed" | "unknown";
+type Tally = "changed" | "unchanged" | "doneEarlier" | "leftOut" | "skipped" | "failed" | "unknown";
 
 export interface JobSummary extends Walked, Record<Tally, number> {
 	readonly applied: boolean;
@@ -33,8 +34,8 @@ export interface JobSummary extends Walked, Record<Tally, number> {
 	readonly oldValues?: string;
 }
 
-async function checkIdentity<Item>(job: Job<Item>, journal: Journal): Promise<void> {
-	const recorded = await journal.identity();
+async function checkIdentity<Item extends Place>(job: Job<Item>, progress: Progress): Promise<void> {
+	const recorded = await progress.identity();
 	if (recorded && recorded.target !== job.identity.target) {
 		throw new CloudError(
 			"invalidArgument",
@@ -43,72 +44,95 @@ async function checkIdentity<Item>(job: Job<Item>, journal: Journal): Promise<vo
 	}
 	if (recorded && recorded.source !== job.identity.source && !job.acceptEdit) {
 		const message =
-			`The script or file has changed since the job in ${job.folder} began. ` +
-			"Add --accept-edit to use it for the entries that remain, or --job NEW_FOLDER to visit every entry again.";
+			`The ${job.markOf ? "file" : "script"} has changed since the job in ${job.folder} began. Add --accept-edit ` +
+			`to use it for the entries that ${job.markOf ? "were edited or " : ""}remain, ` +
+			"or --job NEW_FOLDER to visit every entry again.";
 		throw new CloudError("invalidArgument", message);
 	}
-	if (job.apply) await journal.claim(job.identity);
+	if (job.apply) await progress.claim(job.identity);
 }
 
-async function previewEntry<Item>(job: Job<Item>, key: string, edit: Edit, journal?: Journal): Promise<Tally> {
-	const unsettled = await journal?.attemptOn(key);
-	const { stored, hold } = await readWithHold(job.api, key);
-	if (unsettled && judge(unsettled, stored) === "applied") return "doneEarlier";
-	const current = hold?.freed ?? stored;
-	const change = await edit(current);
-	if (change) job.preview(key, current, change);
-	if (hold?.isLive) throw heldError();
+function isSame(recorded: Mark, mark: Mark): boolean {
+	return recorded === true || recorded === mark;
+}
+
+async function recheck(task: Task): Promise<void> {
+	if (!(await task.plan()).change) return;
+	const advice = "To write the file's value again, add --job NEW_FOLDER.";
+	throw new Skipped("cancelled", `it has changed since this job finished, and is left as it is. ${advice}`);
+}
+
+async function previewEntry(task: Task, id: string, job: Pick<Job<Place>, "preview">, progress?: Progress) {
+	const { current, change, isHeld, isDone } = await task.plan(await progress?.attemptOn(id));
+	if (isDone) return "doneEarlier";
+	if (change) job.preview(id, current, change);
+	if (isHeld) throw heldError();
 	return change ? "changed" : "unchanged";
 }
 
-async function applyEntry(api: EntryApi, key: string, edit: Edit, journal: Journal, old: OldValues): Promise<Tally> {
-	let replaces: Entry | undefined;
-	const { changed } = await editEntry(api, key, (current) => edit((replaces = current)), {
-		unsettled: await journal.attemptOn(key),
-		async sending(attempt) {
-			if (replaces) await old.append(formatLine(key, replaces, attempt.token));
-			await journal.begin(key, attempt);
-		},
-		died: () => journal.abandon(key),
-	});
-	await journal.finish(key);
+async function applyEntry(task: Task, id: string, place: Place, mark: Mark, progress: Progress, old: LineFile) {
+	const unsettled = await progress.attemptOn(id);
+	const changed = await task
+		.apply({
+			unsettled,
+			async sending(attempt, replaces) {
+				if (replaces) {
+					old.append(formatLine(place, replaces, attempt.token));
+					await old.sync();
+				}
+				await progress.begin(id, { ...attempt, mark });
+			},
+			died: () => progress.abandon(id),
+		})
+		.catch(async (thrown: unknown) => {
+			if (thrown instanceof LeftOut) await progress.finish(id, mark);
+			throw thrown;
+		});
+	const written = unsettled?.mark ?? mark;
+	await progress.finish(id, written);
+	// What an earlier run left open was the line as it stood before an edit.
+	if (!isSame(written, mark)) await applyEntry(task, id, place, mark, progress, old);
 	return changed ? "changed" : "unchanged";
 }
 
 function tallyOf(error: CloudError): Tally {
-	const { kind, outcome } = error;
-	if (outcome === "unknown") return "unknown";
-	return error instanceof Skipped || kind === "locked" || kind === "newerData" ? "skipped" : "failed";
+	if (error.outcome === "unknown") return "unknown";
+	if (error instanceof LeftOut) return "leftOut";
+	return error instanceof Skipped || error.kind === "locked" || error.kind === "newerData" ? "skipped" : "failed";
 }
 
 /** Edits each entry once, over however many runs it takes. Without `apply` it only reads. */
-export async function runJob<Item>(job: Job<Item>): Promise<JobSummary> {
-	const journal = job.apply || Journal.exists(job.folder) ? await Journal.open(job.folder) : undefined;
+export async function runJob<Item extends Place>(job: Job<Item>): Promise<JobSummary> {
+	const progress = job.apply || Progress.exists(job.folder) ? await Progress.open(job.folder) : undefined;
 	const oldValues = job.apply ? join(job.folder, "old-values.jsonl") : undefined;
-	let old: OldValues | undefined;
+	let old: LineFile | undefined;
 	try {
-		if (journal) await checkIdentity(job, journal);
-		if (oldValues) old = await OldValues.open(oldValues);
+		if (progress) await checkIdentity(job, progress);
+		if (oldValues) old = await LineFile.open(oldValues);
 
-		const counts = { changed: 0, unchanged: 0, doneEarlier: 0, skipped: 0, failed: 0, unknown: 0 };
-		const visit = async (key: string, item: Item): Promise<Tally> => {
-			if (await journal?.isFinished(key)) return "doneEarlier";
-			const edit: Edit = async (current) => ifDifferent(await job.edit(key, item, current), current);
-			return journal && old
-				? applyEntry(job.api, key, edit, journal, old)
-				: previewEntry(job, key, edit, journal);
+		const counts = { changed: 0, unchanged: 0, doneEarlier: 0, leftOut: 0, skipped: 0, failed: 0, unknown: 0 };
+		const visit = async (id: string, item: Item): Promise<Tally> => {
+			const [task, mark] = [job.taskFor(item), job.markOf?.(item) ?? (true as const)];
+			const finished = await progress?.finishedWith(id);
+			if (finished !== undefined && isSame(finished, mark)) {
+				if (job.rechecks) await recheck(task);
+				return "doneEarlier";
+			}
+			return progress && old
+				? applyEntry(task, id, item, mark, progress, old)
+				: previewEntry(task, id, job, progress);
 		};
 		const visitor: Visitor<Item> = {
-			async visit(key, item) {
-				const tally = await visit(checkKey(key), item);
+			async visit(id, item) {
+				const tally = await visit(id, item);
 				counts[tally]++;
 			},
 			failed: (error) => counts[tallyOf(error)]++,
 		};
-		const walked = await job.walk(visitor, journal?.unsettledKeys());
+		const walked = await job.walk(visitor, progress?.unsettledKeys());
 		return { applied: job.apply, ...walked, ...counts, job: job.folder, oldValues };
 	} finally {
 		await old?.close();
-		await journal?.close();
+		await progress?.close();
 	}
 }

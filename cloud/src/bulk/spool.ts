@@ -1,11 +1,9 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { ClassicLevel } from "classic-level";
-
-/** Small buffers, because these databases are read once from end to end. */
-export const LEVEL_OPTIONS = { valueEncoding: "json", cacheSize: 1 << 20, writeBufferSize: 1 << 20 } as const;
+import type { ClassicLevel } from "classic-level";
+import { withDatabase } from "./database";
 
 const POLL_MILLISECONDS = 10;
 
@@ -23,18 +21,15 @@ export class Spool<Item> {
 
 	static async use<Item, T>(work: (spool: Spool<Item>) => Promise<T>): Promise<T> {
 		const folder = await mkdtemp(join(tmpdir(), "safe-datastore-"));
-		const database = new ClassicLevel<string, Item | string>(folder, LEVEL_OPTIONS);
-		try {
-			await database.open();
-			return await work(new Spool(database));
-		} finally {
-			await database.close();
-			await rm(folder, { recursive: true });
-		}
+		return withDatabase<Item | string, T>(folder, `using ${folder}`, (database) => work(new Spool(database)));
 	}
 
 	get size(): number {
 		return this.#size;
+	}
+
+	has(key: string): boolean {
+		return this.#database.getSync(`item:${key}`) !== undefined;
 	}
 
 	/** Resolves to the item that this one replaces. One call at a time. */

@@ -1,4 +1,5 @@
 import { expected } from "../errors";
+import { idOf, type Place } from "./entryLines";
 import { forEachEntry, type Visitor, type Watcher } from "./forEach";
 import { Spool } from "./spool";
 
@@ -15,17 +16,21 @@ export async function walkSpool<Item>(spool: Spool<Item>, watcher: Watcher, visi
 }
 
 /** Visits each listed key once. The listing has a budget of its own, so it runs ahead while the visits go on. */
-export function walkKeys(keys: AsyncIterable<string>, watcher: Watcher, visitor: Visitor<true>): Promise<Walked> {
-	return Spool.use(async (spool: Spool<true>) => {
+export function walkListing<Item extends Place>(
+	items: AsyncIterable<Item>,
+	watcher: Watcher,
+	visitor: Visitor<Item>,
+): Promise<Walked> {
+	return Spool.use(async (spool: Spool<Item>) => {
 		let listing = true;
 		let visiting = true;
 		let failure: { thrown: unknown } | undefined;
 
 		const list = async (): Promise<void> => {
 			try {
-				for await (const key of keys) {
+				for await (const item of items) {
 					if (!visiting) return;
-					await spool.put(key, true);
+					await spool.put(idOf(item), item);
 					watcher.expect(spool.size, false);
 				}
 				watcher.expect(spool.size, true);

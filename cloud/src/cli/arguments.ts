@@ -25,6 +25,11 @@ export function time(text: string): Date {
 	throw new InvalidArgumentError("Expected a time with its zone, such as 2026-05-01T12:00:00Z.");
 }
 
+export function repeated(text: string, earlier: string[] = []): string[] {
+	return [...earlier, text];
+}
+
+export const keyOption = () => new Option("--key <key>", "only this key; repeatable").argParser(repeated);
 export const scopeOption = () => new Option("--scope <scope>", "the store's scope").default(DEFAULT_SCOPE);
 export const prefixOption = () => new Option("--prefix <text>", "only names that start with this");
 export const orderedOption = () => new Option("--ordered", "use the ordered store of this name");

@@ -6,10 +6,30 @@ import { LIMITER_KINDS } from "../http/limiter";
 import { DEFAULT_BASE_URL, DEFAULT_RATES, isLoopback, readOptions, type Settings } from "../http/options";
 import { Transport } from "../http/transport";
 import { Client } from "../stores/client";
+import { KeyQueue } from "../writes/keyQueue";
 import { wholeNumber } from "./arguments";
 import { note, Output } from "./output";
 
-export const EXIT = { failed: 1, unknown: 2 } as const;
+const EXIT = { skipped: 3, failed: 1, unknown: 2 } as const;
+const LEAST_GRAVE_FIRST: readonly unknown[] = Object.values(EXIT);
+
+/** Sets the exit code, unless something graver has happened. */
+export function exitWith(reason: keyof typeof EXIT): void {
+	if (LEAST_GRAVE_FIRST.indexOf(EXIT[reason]) > LEAST_GRAVE_FIRST.indexOf(process.exitCode))
+		process.exitCode = EXIT[reason];
+}
+
+const queue = new KeyQueue(systemClock);
+
+/** The next command cannot know of a lost write that may still land on top of its own, so this one waits it out. */
+export async function outlastLostWrites(): Promise<void> {
+	const wait = queue.holdLeft();
+	if (wait === 0) return;
+	note(
+		`A request that was lost may still land. Waiting ${Math.ceil(wait / 1000)} s, so that no later write is undone by it.`,
+	);
+	await systemClock.sleep(wait);
+}
 
 export function createProgram() {
 	const { StandardRead, StandardWrite, StandardList } = DEFAULT_RATES;
@@ -35,6 +55,7 @@ export type Program = ReturnType<typeof createProgram>;
 export interface Session {
 	readonly settings: Settings;
 	readonly transport: Transport;
+	readonly queue: KeyQueue;
 	readonly client: Client;
 	readonly output: Output;
 }
@@ -64,5 +85,5 @@ export function connect(program: Program): Session {
 	// A script that logs its environment must not find the key there.
 	delete process.env.ROBLOX_API_KEY;
 	const transport = new Transport(settings, systemClock);
-	return { settings, transport, client: new Client(transport), output: outputOf(program) };
+	return { settings, transport, queue, client: new Client(transport, queue), output: outputOf(program) };
 }

@@ -86,6 +86,11 @@ export function readRecord(value: Json | undefined): ProfileRecord {
 	return salvageRecord(value);
 }
 
+/** Whether this is all that an erasure left. */
+export function isMarker(value: Json): boolean {
+	return isProfile(value) && value.erased === true && !value.data && !value.inbox && !value.lock;
+}
+
 export function toJson(record: ProfileRecord): JsonObject {
 	return Object.fromEntries(Object.entries(record).filter(([, field]) => field !== undefined));
 }

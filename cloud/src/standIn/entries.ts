@@ -1,14 +1,17 @@
 import { z } from "zod";
 import { MAX_NAME_BYTES, MAX_USER_IDS, MAX_VALUE_BYTES, METADATA_LIMITS } from "../../../src/shared/limits";
 import { parseOrUndefined } from "../http/failures";
-import { jsonBytes } from "../validation/json";
+import { type Json, jsonBytes, openCloudBytes, tagOf } from "../validation/json";
 import { anyJson, anyObject, describeIssues } from "../validation/shape";
 import { type Address, type Call, ok, page, readPrefix, readRange, refusal, type Reply, timestamp } from "./protocol";
 import type { Revision, Universe } from "./universe";
 
 const writeBody = z.object({
-	value: anyJson.refine((value) => value === undefined || jsonBytes(value) <= MAX_VALUE_BYTES, "too large"),
-	users: z.array(z.string().startsWith("users/")).max(MAX_USER_IDS).optional(),
+	value: anyJson.refine((value) => value === undefined || openCloudBytes(value) <= MAX_VALUE_BYTES, "too large"),
+	users: z
+		.array(z.string().regex(/^users\/-?\d+$/))
+		.max(MAX_USER_IDS)
+		.optional(),
 	attributes: anyObject.refine((given) => jsonBytes(given) <= METADATA_LIMITS.totalBytes, "too large").optional(),
 	etag: z.string().optional(),
 });
@@ -26,9 +29,15 @@ function describe(id: string, history: readonly Revision[], revision: Revision) 
 	};
 }
 
+function holdsNonFinite(value: Json): boolean {
+	if (typeof value !== "object" || value === null) return false;
+	return tagOf(value) === "numeric" || Object.values(value).some(holdsNonFinite);
+}
+
 function show(key: string, history: readonly Revision[], revision: Revision | undefined): Reply {
 	if (revision?.value === undefined) return missing();
 	const { value, users, attributes } = revision;
+	if (holdsNonFinite(value)) return refusal(400, "The entry cannot be represented.");
 	return ok({ ...describe(key, history, revision), value, users, attributes });
 }
 
@@ -38,8 +47,10 @@ function list(universe: Universe, call: Call, { store, scope }: Address): Reply 
 	const within = scope === "-" ? "" : `${scope}/`;
 	const showDeleted = call.query.get("showDeleted") === "true";
 	const ids: string[] = [];
+	const listedUpTo = Date.now() - universe.listingLag;
 	for (const [id, history] of universe.stores.get(store)?.entries ?? []) {
-		if (id.startsWith(within + prefix) && (showDeleted || history.at(-1)?.value !== undefined)) ids.push(id);
+		const listed = id.startsWith(within + prefix) && history.findLast(({ time }) => time <= listedUpTo);
+		if (listed && (showDeleted || listed.value !== undefined)) ids.push(id);
 	}
 	return page(call, "dataStoreEntries", 256, ids, (id) => ({ id: id.slice(within.length) }));
 }
@@ -50,11 +61,12 @@ function read(universe: Universe, { store, scope }: Address, id: string): Reply 
 	if (wanted === "latest") return show(key, history, history.at(-1));
 	if (wanted.startsWith("latest:")) {
 		const time = Date.parse(wanted.slice("latest:".length));
-		const current = history.findLast((revision) => revision.time <= time);
+		const current = universe.kept(history).findLast((revision) => revision.time <= time);
 		return show(key, history, current);
 	}
 	const named = history.find((revision) => revision.id === wanted);
-	return named ? show(key, history, named) : refusal(400, "Invalid version id.");
+	if (!named) return refusal(400, "Invalid version id.");
+	return universe.kept(history).includes(named) ? show(key, history, named) : missing();
 }
 
 function listRevisions(call: Call, key: string, history: readonly Revision[]): Reply {
@@ -82,12 +94,13 @@ function write(universe: Universe, call: Call, { store, scope }: Address, key: s
 
 export function serveEntries(universe: Universe, call: Call, address: Address): Reply | undefined {
 	const { store, scope, key, action } = address;
-	if (universe.stores.get(store)?.expireTime) return refusal(404, "The data store is deleted.");
+	const isListing = key === undefined && call.method === "GET";
+	if (universe.stores.get(store)?.expireTime) return refusal(isListing ? 400 : 404, "The data store is deleted.");
 	if (key === undefined) {
-		if (call.method === "GET") return list(universe, call, address);
+		if (isListing) return list(universe, call, address);
 		return call.method === "POST" ? write(universe, call, address, call.query.get("id") ?? "") : undefined;
 	}
-	if (action === "listRevisions") return listRevisions(call, key, universe.history(store, key, scope));
+	if (action === "listRevisions") return listRevisions(call, key, universe.kept(universe.history(store, key, scope)));
 	if (action) return undefined;
 	if (call.method === "GET") return read(universe, address, key);
 	if (call.method === "PATCH") return write(universe, call, address, key);

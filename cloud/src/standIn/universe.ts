@@ -12,6 +12,8 @@ export interface Revision extends Content {
 	readonly time: number;
 }
 
+const HOUR = 3_600_000;
+
 interface StoreState {
 	/** By `scope/key`, oldest first. */
 	readonly entries: Map<string, Revision[]>;
@@ -23,11 +25,24 @@ export class Universe {
 	readonly stores = new Map<string, StoreState>();
 	readonly published: { topic: string; message: string }[] = [];
 	snapshotTime?: number;
+	/** Milliseconds by which listings of keys trail the writes. Nobody has published the real figure. */
+	listingLag = 0;
 	readonly #ordered = new Map<string, Map<string, number>>();
 	#writes = 0;
 
 	history(store: string, key: string, scope = "global"): readonly Revision[] {
 		return this.stores.get(store)?.entries.get(`${scope}/${key}`) ?? [];
+	}
+
+	/** A version is lost when another replaces it in the same UTC hour, unless a snapshot came between. */
+	kept(history: readonly Revision[]): Revision[] {
+		const { snapshotTime = -1 } = this;
+		return history.filter(({ time }, at) => {
+			const until = history[at + 1]?.time ?? Infinity;
+			return (
+				Math.floor(time / HOUR) !== Math.floor(until / HOUR) || (time <= snapshotTime && snapshotTime <= until)
+			);
+		});
 	}
 
 	latest(store: string, key: string, scope?: string): Revision | undefined {

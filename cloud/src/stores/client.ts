@@ -8,15 +8,18 @@ import type { Transport } from "../http/transport";
 import { checkGameStore } from "../profiles/journals";
 import type { Json } from "../validation/json";
 import { encodeName } from "../validation/names";
+import { checkShape } from "../validation/shape";
 import { EntryApi } from "../writes/entryApi";
 import { KeyQueue } from "../writes/keyQueue";
+import { OrderedApi } from "../writes/orderedApi";
+import { type ListKeysOptions, listKeysShape } from "./listKeys";
 import { OrderedStore } from "./orderedStore";
 import { Store } from "./store";
 
 /** A standard data store. Times are Unix milliseconds, where Open Cloud gives them. */
 export interface StoreInfo {
 	readonly name: string;
-	readonly deleted: boolean;
+	readonly isDeleted: boolean;
 	readonly createdTime?: number;
 	/** When a deleted store will be purged. */
 	readonly expireTime?: number;
@@ -32,7 +35,7 @@ export interface Snapshot {
 const MAX_STORES_PAGE = 100;
 
 function toStoreInfo({ id, state, createTime, expireTime }: z.infer<typeof storeReply>): StoreInfo {
-	return { name: id, deleted: state === "DELETED", createdTime: createTime, expireTime };
+	return { name: id, isDeleted: state === "DELETED", createdTime: createTime, expireTime };
 }
 
 /** One experience's data stores. All the handles of a client share its budgets. */
@@ -40,9 +43,9 @@ export class Client {
 	readonly #transport: Transport;
 	readonly #queue: KeyQueue;
 
-	constructor(transport: Transport) {
+	constructor(transport: Transport, queue = new KeyQueue(transport.clock)) {
 		this.#transport = transport;
-		this.#queue = new KeyQueue(transport.clock);
+		this.#queue = queue;
 	}
 
 	getStore<T = Json>(name: string, { scope }: { scope?: string } = {}): Store<T> {
@@ -50,11 +53,12 @@ export class Client {
 	}
 
 	getOrderedStore(name: string, { scope }: { scope?: string } = {}): OrderedStore {
-		return new OrderedStore(this.#transport, this.#queue, name, scope);
+		return new OrderedStore(new OrderedApi(this.#transport, name, scope), this.#queue);
 	}
 
 	/** Open Cloud lists standard stores only. The store of the servers' journals is left out. */
-	async *listStores({ prefix = "", showDeleted }: { prefix?: string; showDeleted?: boolean } = {}) {
+	async *listStores(options: ListKeysOptions = {}) {
+		const { prefix = "", includeRemoved: showDeleted } = checkShape(listKeysShape, options);
 		const query = { maxPageSize: MAX_STORES_PAGE, filter: prefixFilter(prefix), showDeleted };
 		const request = { budget: "StandardList", path: "data-stores", query, reply: storesPage } as const;
 		for await (const store of listAll(this.#transport, "Stores", request)) {

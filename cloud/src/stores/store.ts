@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { MAX_TIMESTAMP_LEAD_SECONDS } from "../../../src/shared/limits";
 import type { KeyInfo, Result, Success } from "../../../src/shared/result";
 import { CloudError, toResult } from "../errors";
@@ -9,13 +10,14 @@ import { isProfile } from "../profiles/record";
 import { checkReshape, type Reshape, transformData } from "../profiles/transformData";
 import type { Json } from "../validation/json";
 import { checkKey, encodeName, formatTime, type Key } from "../validation/names";
+import { checkShape } from "../validation/shape";
 import { captureTags, type Tags } from "../validation/tags";
 import { checkInteger } from "../validation/value";
 import { addTo, callTransform, type EntryInfo } from "../writes/edits";
 import type { Entry, EntryApi } from "../writes/entryApi";
 import type { KeyQueue } from "../writes/keyQueue";
 import type { Edit } from "../writes/writeEntry";
-import { listEveryScope, listKeys, type ScopedKey } from "./listKeys";
+import { listEveryScope, listKeys, type ListKeysOptions, type ScopedKey } from "./listKeys";
 import { removeEntry } from "./removeEntry";
 
 /** One retained version of an entry. */
@@ -24,11 +26,34 @@ export interface VersionInfo {
 	/** Unix milliseconds. */
 	readonly createdTime: number;
 	/** Whether this version is a removal. */
-	readonly deleted: boolean;
+	readonly isDeleted: boolean;
 }
 
 /** A version's ID, or a time at which it was the current one. */
 export type VersionRef = string | Date;
+
+/** Times are Unix milliseconds or dates, and inclusive. */
+export interface ListVersionsOptions {
+	readonly minTime?: number | Date;
+	readonly maxTime?: number | Date;
+}
+
+export interface SetOptions extends Tags {
+	/** Write only while this is the entry's version. */
+	readonly ifVersion?: string;
+}
+
+const bound = z
+	.union([z.number(), z.date()])
+	.transform((time) => formatTime(new Date(time)))
+	.optional();
+const listVersionsShape = z.strictObject({ minTime: bound, maxTime: bound });
+
+function checkVersion(current: Entry | undefined, wanted: string | undefined): void {
+	if (wanted === undefined || wanted === current?.info.version) return;
+	const state = current ? `is at version ${current.info.version}` : "does not exist";
+	throw new CloudError("invalidStoredData", `the entry ${state}, where ${wanted} was expected. Read it again.`);
+}
 
 type Awaitable<T> = T | Promise<T>;
 
@@ -58,10 +83,13 @@ export class Store<T = Json> {
 		);
 	}
 
-	set(key: Key, value: T, tags: Tags = {}): Promise<Result<T>> {
+	set(key: Key, value: T, { ifVersion, ...tags }: SetOptions = {}): Promise<Result<T>> {
 		return this.#call(key, (name) => {
 			const [checked, copy] = [captureTags(tags), captureWhole(value)];
-			return this.#write(name, (current) => ({ ...checked, value: replace(copy, current?.value) }));
+			return this.#write(name, (current) => {
+				checkVersion(current, ifVersion);
+				return { ...checked, value: replace(copy, current?.value) };
+			});
 		});
 	}
 
@@ -83,9 +111,9 @@ export class Store<T = Json> {
 	}
 
 	/** Like `update`, but `transform` sees and returns only the player's data. The result holds the whole profile. */
-	updateProfile<Data = Json>(
+	updateProfile<Data = Json, NewData = Data>(
 		key: Key,
-		transform: (data: Data, info: EntryInfo) => Awaitable<Data | undefined>,
+		transform: (data: Data, info: EntryInfo) => Awaitable<NewData | undefined>,
 		reshape: Reshape = {},
 	): Promise<Result<T>> {
 		return this.#call(key, (name) =>
@@ -141,20 +169,21 @@ export class Store<T = Json> {
 	}
 
 	/** The keys of this scope. Like every listing, it throws a `CloudError` if a page cannot be had. */
-	listKeys(options: { prefix?: string; showDeleted?: boolean } = {}): AsyncGenerator<string> {
+	listKeys(options: ListKeysOptions = {}): AsyncGenerator<string> {
 		return listKeys(this.#api, options);
 	}
 
 	/** The keys of all the store's scopes. */
-	listEveryScope(options: { showDeleted?: boolean } = {}): AsyncGenerator<ScopedKey> {
+	listEveryScope(options: Pick<ListKeysOptions, "includeRemoved"> = {}): AsyncGenerator<ScopedKey> {
 		return listEveryScope(this.#api, options);
 	}
 
 	/** Newest first. Roblox keeps one version for each hour in which the key was written. */
-	async *listVersions(key: Key, { since, until }: { since?: Date; until?: Date } = {}): AsyncGenerator<VersionInfo> {
-		const filter = rangeFilter("revision_create_time", since && formatTime(since), until && formatTime(until));
+	async *listVersions(key: Key, options: ListVersionsOptions = {}): AsyncGenerator<VersionInfo> {
+		const { minTime, maxTime } = checkShape(listVersionsShape, options);
+		const filter = rangeFilter("revision_create_time", minTime, maxTime);
 		for await (const { revisionId, revisionCreateTime, state } of this.#api.revisions(checkKey(key), filter)) {
-			yield { version: revisionId, createdTime: revisionCreateTime, deleted: state === "DELETED" };
+			yield { version: revisionId, createdTime: revisionCreateTime, isDeleted: state === "DELETED" };
 		}
 	}
 

@@ -7,9 +7,9 @@ import { depthError, valueError } from "./value";
 /** The most digits that `toExponential` gives. */
 const MAX_DIGITS = 101;
 
-/** This only protects the stack. The exact limit is checked on the value, without what a file wraps around it. */
+/** This only protects the stack, so it is beyond any value that Roblox holds. The exact limit is checked later. */
 function checkDepth(path: Path): void {
-	if (path.length > 2 * MAX_DEPTH) throw depthError(path.slice(0, MAX_DEPTH));
+	if (path.length > 5 * MAX_DEPTH) throw depthError(path.slice(0, MAX_DEPTH));
 }
 
 function significantDigits(literal: string): string {

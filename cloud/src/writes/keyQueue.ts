@@ -27,6 +27,11 @@ export class KeyQueue {
 		return turn;
 	}
 
+	/** Milliseconds until no lost write is still being waited for. */
+	holdLeft(): number {
+		return [...this.#heldUntil.values()].reduce((most, until) => Math.max(most, until - this.#clock.now()), 0);
+	}
+
 	hold(path: string): void {
 		this.#heldUntil.set(path, this.#clock.now() + HOLD);
 	}

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { TestContext } from "node:test";
 import type { JobSummary } from "../../src/bulk/runJob";
+import type { StandInOptions } from "../../src/standIn/server";
 import { API_KEY, startServer } from "./library";
 
 /** Far beyond any run, so that a command that hangs fails its test rather than stalling the suite. */
@@ -54,8 +55,8 @@ export function commandLine(folder: string, baseUrl: string, apiKey?: string) {
 	};
 }
 
-export async function setUpCommands(t: TestContext) {
-	const server = await startServer(t);
+export async function setUpCommands(t: TestContext, options?: StandInOptions) {
+	const server = await startServer(t, options);
 	return { ...server, ...commandLine(scratchFolder(t), server.standIn.url, API_KEY) };
 }
 

@@ -10,6 +10,7 @@ import { Client } from "../../src/stores/client";
 import { appendToken, newToken, readTrail } from "../../src/writes/trail";
 
 export const API_KEY = "test-key-0123456789";
+export const NOT_A_NUMBER = { m: null, t: "numeric", v: "nan" };
 export const LOCK = { server: "s", session: "a", writes: 1, interval: 15, at: Math.floor(Date.now() / 1000) };
 
 /** Sleeping takes no real time: it only moves the clock. */

@@ -1,136 +1,86 @@
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
+import type { Place } from "../../bulk/entryLines";
 import { exportStore } from "../../bulk/exportStore";
-import type { Visitor, Watcher } from "../../bulk/forEach";
-import { defaultJobFolder } from "../../bulk/journal";
-import { type ImportItem, loadImport } from "../../bulk/loadImport";
+import { Completion, defaultJobFolder, importJobFolder } from "../../bulk/jobFolder";
 import { loadScript } from "../../bulk/loadScript";
-import { type Job, runJob } from "../../bulk/runJob";
-import { Spool } from "../../bulk/spool";
-import { type Walked, walkKeys, walkSpool } from "../../bulk/walk";
-import { putBack } from "../../profiles/copies";
+import { missingEntry, scopeSource, select, type Selection } from "../../bulk/sources";
+import { entryTask } from "../../bulk/tasks";
+import { walkListing } from "../../bulk/walk";
+import { checkGameStore } from "../../profiles/journals";
 import { transformData } from "../../profiles/transformData";
-import { listKeys } from "../../stores/listKeys";
 import { EntryApi } from "../../writes/entryApi";
-import { prefixOption, scopeOption } from "../arguments";
-import { printPreview, printSummary } from "../jobReport";
-import { note } from "../output";
-import { connect, EXIT, type Program, type Session } from "../session";
+import { keyOption, orderedOption, prefixOption, scopeOption } from "../arguments";
+import { printExport } from "../jobReport";
+import { isAllDone, jobCommand, openApi, startImport, startJob, targetOf } from "../jobs";
+import { connect, type Program } from "../session";
 import { watch } from "../watch";
 
-interface JobFlags {
-	readonly scope: string;
-	readonly apply?: true;
-	readonly job?: string;
-	readonly acceptEdit?: true;
-}
-
-interface JobRequest<Item> extends Pick<Job<Item>, "api" | "edit"> {
-	readonly command: string;
-	readonly source: string;
-	/** Tells this job from others on the same store, when no folder is given. */
-	readonly name: string;
-	walk(watcher: Watcher, visitor: Visitor<Item>, unsettled?: AsyncIterable<string>): Promise<Walked>;
-}
-
-async function startJob<Item>(session: Session, flags: JobFlags, request: JobRequest<Item>): Promise<void> {
-	const { api, command, source, name } = request;
-	const { settings, output } = session;
-	const target = `${command} on ${settings.baseUrl}, universe ${settings.universeId}, ${api.path}`;
-	const folder = resolve(flags.job ?? defaultJobFolder(`${command}-${api.subject}`, `${target} ${name}`));
-	const apply = flags.apply === true;
-	if (apply) note(`Job: ${folder}`);
-	const summary = await watch(session, { subject: api.subject, writes: apply }, (watcher) =>
-		runJob<Item>({
-			...request,
-			folder,
-			apply,
-			identity: { target, source },
-			acceptEdit: flags.acceptEdit === true,
-			walk: (visitor, unsettled) => request.walk(watcher, visitor, unsettled),
-			preview: (key, current, change) => printPreview(output, key, current, change),
-		}),
-	);
-	printSummary(output, summary);
-}
-
 /** A key that was removed after a write to it is no longer listed, yet that write's fate must be told. */
-async function* keysToTransform(
-	api: EntryApi,
-	prefix: string,
-	unsettled?: AsyncIterable<string>,
-): AsyncGenerator<string> {
-	for await (const key of unsettled ?? []) if (key.startsWith(prefix)) yield key;
-	for await (const key of listKeys(api, { prefix })) yield key;
+async function* keysToTransform(api: EntryApi, selection: Selection, unsettled?: AsyncIterable<string>) {
+	const { key: named, prefix = "" } = selection;
+	for await (const key of unsettled ?? []) if (!named && key.startsWith(prefix)) yield { key };
+	yield* select(api, selection);
 }
 
 export function addBulkCommands(program: Program): void {
-	const jobCommand = (name: string, description: string) =>
-		program
-			.command(name)
-			.description(description)
-			.argument("<store>")
-			.addOption(scopeOption())
-			.option("--apply", "write the changes; without this they are only shown")
-			.option("--job <folder>", "where to keep the journal and the old values (default: in ~/.safe-datastore)")
-			.option("--accept-edit", "go on with a job whose script or file has changed");
-
 	program
 		.command("export")
 		.description("write a store's entries to a JSON Lines file")
 		.argument("<store>")
 		.argument("<file>")
 		.addOption(scopeOption())
+		.addOption(orderedOption())
+		.addOption(keyOption().conflicts("prefix"))
 		.addOption(prefixOption())
-		.action(async (store, file, { scope, prefix = "" }) => {
-			const session = connect(program);
-			const api = new EntryApi(session.transport, store, scope);
-			const summary = await watch(session, api, (watcher) => exportStore(api, file, prefix, watcher));
-			const lines = [`Exported ${summary.exported} entries of ${store}, scope ${scope}, to ${summary.file}.`];
-			if (summary.file !== file) {
-				lines.push(
-					`The export is incomplete, because ${summary.stopped ?? `${summary.failed} could not be read`}.`,
-				);
-				process.exitCode = EXIT.failed;
-			}
-			session.output.result({ summary }, ...lines);
-		});
-
-	jobCommand("import", "write the entries of a JSON Lines file to a store")
-		.argument("<file>")
 		.action(async (store, file, flags) => {
 			const session = connect(program);
-			const api = new EntryApi(session.transport, store, flags.scope);
-			await Spool.use(async (spool: Spool<ImportItem>) => {
-				const source = await loadImport(file, spool, (error) =>
-					session.output.problem({ error }, error.message),
-				);
-				await startJob<ImportItem>(session, flags, {
-					command: "import",
-					api,
-					source,
-					name: source,
-					edit: (_key, { change }, current) => ({ ...change, value: putBack(change.value, current?.value) }),
-					walk: (watcher, visitor) => walkSpool(spool, watcher, visitor),
-				});
-			});
+			const api = openApi(session, store, flags);
+			const summary = await watch(session, api, (watcher) => exportStore(scopeSource(api, flags), file, watcher));
+			printExport(session.output, `${store}, scope ${flags.scope},`, summary);
 		});
 
-	jobCommand("transform", "change each entry with a script, exactly once")
+	jobCommand(program, "import", "write the entries of a JSON Lines file to a store")
+		.argument("<store>")
+		.argument("<file>")
+		.addOption(scopeOption())
+		.addOption(orderedOption())
+		.addOption(keyOption())
+		.action(async (store, file, flags) => {
+			let completion: Completion | undefined;
+			const summary = await startImport(connect(program), store, file, flags, ({ subject, target, source }) => {
+				const folder =
+					flags.job ?? importJobFolder(`import-${subject}`, target, file, source, flags.apply === true);
+				completion = new Completion(folder, source);
+				// A few named keys cost little to look at again.
+				return { folder, rechecks: completion.isNoted() || flags.key !== undefined };
+			});
+			if (isAllDone(summary) && !flags.key) completion?.note();
+		});
+
+	jobCommand(program, "transform", "change each entry with a script, exactly once")
+		.argument("<store>")
 		.argument("<script>", "a module whose default export maps a value to its new value, or to undefined")
+		.addOption(scopeOption())
+		.addOption(keyOption().conflicts("prefix"))
 		.addOption(prefixOption())
-		.action(async (store, file, { prefix = "", ...flags }) => {
+		.action(async (store, file, flags) => {
+			checkGameStore(store);
 			const session = connect(program);
 			const api = new EntryApi(session.transport, store, flags.scope);
 			const { script, source, reshape } = await loadScript(file);
-			await startJob<true>(session, flags, {
-				command: "transform",
-				api,
-				source,
-				// Not the content: a repaired script must find the entries that its first version has changed.
-				name: basename(file),
-				edit: (key, _item, current) => current && transformData(key, current, script, reshape),
+			const target = targetOf(session, "transform", api.path);
+			await startJob<Place>(session, flags, {
+				subject: api.subject,
+				// Not by content: a repaired script must find the entries that its first version has changed.
+				folder: flags.job ?? defaultJobFolder(`transform-${api.subject}`, `${target} ${basename(file)}`),
+				identity: { target, source },
+				taskFor: ({ key }) =>
+					entryTask(api, key, (current) => {
+						if (!current && flags.key) throw missingEntry();
+						return current && transformData(key, current, script, reshape);
+					}),
 				walk: (watcher, visitor, unsettled) =>
-					walkKeys(keysToTransform(api, prefix, unsettled), watcher, visitor),
+					walkListing(keysToTransform(api, flags, unsettled), watcher, visitor),
 			});
 		});
 }

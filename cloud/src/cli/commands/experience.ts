@@ -2,10 +2,11 @@ import { REQUEST_TYPES, storageLimitBytes } from "../../../../src/shared/limits"
 import { largestOf, measureStore, type StoreUsage } from "../../bulk/measureStore";
 import { unwrap } from "../../errors";
 import { planLimits } from "../../plan";
+import { checkGameStore } from "../../profiles/journals";
 import { subjectOf } from "../../writes/entryApi";
 import { fraction, lifetimeUsersOption, wholeNumber } from "../arguments";
 import { formatBytes, formatDate, note, table } from "../output";
-import { connect, EXIT, outputOf, type Program, type Session } from "../session";
+import { connect, exitWith, outputOf, type Program, type Session } from "../session";
 import { watch } from "../watch";
 
 function printUsage({ output }: Session, usages: StoreUsage[], lifetimeUsers: number, top: number): void {
@@ -80,6 +81,7 @@ export function addExperienceCommands(program: Program): void {
 		.option("--top <count>", "how many of the largest keys to list", wholeNumber(1), 10)
 		.action(async (names, { lifetimeUsers, ...options }) => {
 			const session = connect(program);
+			names.forEach(checkGameStore);
 			if (names.length === 0) for await (const { name } of session.client.listStores()) names.push(name);
 			const usages: StoreUsage[] = [];
 			for (const store of new Set(names)) {
@@ -87,7 +89,7 @@ export function addExperienceCommands(program: Program): void {
 					measureStore(session.transport, store, options, watcher),
 				);
 				usages.push(usage);
-				if (usage.failed > 0 || usage.stopped) process.exitCode = EXIT.failed;
+				if (usage.failed > 0 || usage.stopped) exitWith("failed");
 				if (!usage.stopped) continue;
 				note(`Stopped in ${store}, because ${usage.stopped}. The estimate is incomplete.`);
 				break;

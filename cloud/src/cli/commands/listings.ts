@@ -16,12 +16,12 @@ export function addListings(program: Program): void {
 		.command("stores")
 		.description("list the standard stores")
 		.addOption(prefixOption())
-		.option("--deleted", "include deleted stores")
+		.option("--include-removed", "include deleted stores")
 		.addOption(limitOption())
-		.action(async ({ prefix, deleted, limit }) => {
+		.action(async ({ limit, ...options }) => {
 			const { client, output } = connect(program);
-			await show(client.listStores({ prefix, showDeleted: deleted }), limit, (store) =>
-				output.result(store, store.deleted ? `${store.name}  (deleted)` : store.name),
+			await show(client.listStores(options), limit, (store) =>
+				output.result(store, store.isDeleted ? `${store.name}  (deleted)` : store.name),
 			);
 		});
 
@@ -32,16 +32,16 @@ export function addListings(program: Program): void {
 		.addOption(scopeOption().conflicts("allScopes"))
 		.addOption(prefixOption().conflicts("allScopes"))
 		.option("--all-scopes", "list every scope, as scope/key")
-		.option("--deleted", "include removed keys")
+		.option("--include-removed", "include removed keys")
 		.addOption(limitOption())
-		.action(async (name, { scope, prefix, allScopes, deleted: showDeleted, limit }) => {
+		.action(async (name, { scope, prefix, allScopes, includeRemoved, limit }) => {
 			const { client, output } = connect(program);
 			const store = client.getStore(name, { scope });
 			if (allScopes) {
-				await show(store.listEveryScope({ showDeleted }), limit, (id) =>
+				await show(store.listEveryScope({ includeRemoved }), limit, (id) =>
 					output.result(id, `${id.scope}/${id.key}`),
 				);
-			} else await show(store.listKeys({ prefix, showDeleted }), limit, (key) => output.result({ key }, key));
+			} else await show(store.listKeys({ prefix, includeRemoved }), limit, (key) => output.result({ key }, key));
 		});
 
 	program
@@ -50,15 +50,15 @@ export function addListings(program: Program): void {
 		.argument("<store>")
 		.argument("<key>")
 		.addOption(scopeOption())
-		.option("--since <time>", "only versions from this time on", time)
-		.option("--until <time>", "only versions up to this time", time)
+		.option("--min-time <time>", "only versions from this time on", time)
+		.option("--max-time <time>", "only versions up to this time", time)
 		.addOption(limitOption())
-		.action(async (name, key, { scope, since, until, limit }) => {
+		.action(async (name, key, { scope, limit, ...range }) => {
 			const { client, output } = connect(program);
-			await show(client.getStore(name, { scope }).listVersions(key, { since, until }), limit, (item) =>
+			await show(client.getStore(name, { scope }).listVersions(key, range), limit, (item) =>
 				output.result(
 					item,
-					`${item.version}  ${formatDate(item.createdTime)}${item.deleted ? "  (removed)" : ""}`,
+					`${item.version}  ${formatDate(item.createdTime)}${item.isDeleted ? "  (removed)" : ""}`,
 				),
 			);
 		});

@@ -11,9 +11,11 @@ export function addStandInCommand(program: Program): void {
 		.option("--latency <ms>", "the round trip of each request", wholeNumber(0, 60_000), 0)
 		.option("--budget <count>", "requests a minute of each kind, beyond which it answers 429", wholeNumber(1), 300)
 		.option("--lose-replies <fraction>", "the part of all writes whose reply is dropped", fraction, 0)
-		.action(async ({ port, latency, budget, loseReplies }) => {
+		.option("--listing-lag <ms>", "how far listings of keys trail the writes", wholeNumber(0), 0)
+		.action(async ({ port, latency, budget, loseReplies, listingLag }) => {
 			const standIn = await StandIn.start({ port, latency, budget });
 			addSamples(standIn.universe);
+			standIn.universe.listingLag = listingLag;
 			standIn.intercept = ({ method }) =>
 				method !== "GET" && Math.random() < loseReplies ? "loseReply" : undefined;
 			outputOf(program).result(

@@ -1,4 +1,5 @@
-import { type FileHandle, open, truncate } from "node:fs/promises";
+import { appendFileSync, truncateSync } from "node:fs";
+import { type FileHandle, open } from "node:fs/promises";
 
 const SCAN_BYTES = 65_536;
 
@@ -11,8 +12,8 @@ async function lengthOfWholeLines(file: FileHandle): Promise<number> {
 	return 0;
 }
 
-/** The file of what a job replaced. It only ever holds whole lines, so that `import` can read it. */
-export class OldValues {
+/** A file that only ever holds whole lines, so that `import` can read it. */
+export class LineFile {
 	readonly #file: FileHandle;
 	readonly #path: string;
 	#length: number;
@@ -23,24 +24,35 @@ export class OldValues {
 		this.#length = length;
 	}
 
-	/** A line that a kill tore is dropped: its write was never sent. */
-	static async open(path: string): Promise<OldValues> {
+	/** A line that a kill tore is dropped, as nothing has relied on it. */
+	static async open(path: string): Promise<LineFile> {
 		const file = await open(path, "a+", 0o600);
 		const length = await lengthOfWholeLines(file);
-		await truncate(path, length);
-		return new OldValues(file, path, length);
+		truncateSync(path, length);
+		return new LineFile(file, path, length);
 	}
 
-	/** One call at a time, which the write budget's limiter sees to. */
-	async append(line: string): Promise<void> {
+	get isEmpty(): boolean {
+		return this.#length === 0;
+	}
+
+	/** It is synchronous, so that it cannot interleave with another entry's. */
+	append(line: string): void {
 		try {
-			await this.#file.appendFile(line);
-			await this.#file.datasync();
+			appendFileSync(this.#file.fd, line);
 			this.#length += Buffer.byteLength(line);
 		} catch (thrown) {
-			await truncate(this.#path, this.#length);
+			truncateSync(this.#path, this.#length);
 			throw thrown;
 		}
+	}
+
+	clear(): void {
+		truncateSync(this.#path, (this.#length = 0));
+	}
+
+	sync(): Promise<void> {
+		return this.#file.datasync();
 	}
 
 	close(): Promise<void> {
