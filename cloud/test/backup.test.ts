@@ -45,7 +45,7 @@ function contentsOf(universe: Universe) {
 it("backs up and restores every store and scope, however often either is killed", async (t) => {
 	const { run, universe, fill, killAt, manifest, folder, read, writes } = await setUp(t, 90);
 	const before = contentsOf(universe);
-	for (const request of [2, 80, 125]) await killAt(request, BACKUP);
+	for (const request of [2, 60, 100]) await killAt(request, BACKUP);
 	assert.equal(manifest().complete, false);
 	assert.match((await run(...RESTORE)).stderr, /is incomplete/);
 	for (const name of readdirSync(join(folder, "dir")).filter((file) => file.endsWith(".partial"))) {

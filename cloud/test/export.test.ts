@@ -34,9 +34,11 @@ it("brings back what other scripts have stored, and lets no wrecked entry block 
 });
 
 it("completes an export without an entry that holds NaN, says so, and can remove that entry", async (t) => {
-	const { run, put, read, valueOf } = await setUpCommands(t);
+	const { run, put, read, valueOf, standIn } = await setUpCommands(t);
 	put("nan", { speed: NOT_A_NUMBER });
 	put("k", 1);
+	const passing = [{ status: 400 }];
+	standIn.intercept = ({ path }) => (path.endsWith("/k") ? passing.pop() : undefined);
 	const { code, stdout, stderr } = await run("export", "S", "s.jsonl");
 	assert.deepEqual([code, records(read("s.jsonl")).length], [3, 1]);
 	assert.match(stdout, /Left out, as Open Cloud cannot read them: nan/);

@@ -58,6 +58,7 @@ it("imports a JSON array or pretty-printed objects, with user IDs as text", asyn
 	}
 	const faults: [string, RegExp][] = [
 		[pretty(entries).slice(0, -1), /may have been cut short/],
+		["", /holds no entries/],
 		["[1,2]", /one whole JSON array of objects/],
 		['[\n{"key":"a","value":1},\n{"key":"b","value":1,"users":["bob"]}]', /line 3: users\[0\]: expected a user ID/],
 	];

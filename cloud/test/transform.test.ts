@@ -31,7 +31,8 @@ it("changes every page's entries once, however often it is run, and can be undon
 	assert.equal((await runJob(...APPLY)).doneEarlier, 260);
 	assert.deepEqual(new Set(values()), new Set([11]));
 	await runJob("import", "S", first.oldValues ?? "", "--apply");
-	assert.deepEqual(new Set(values()), new Set([1]));
+	const { code, undoneAt } = await runJob(...APPLY);
+	assert.deepEqual([code, typeof undoneAt, new Set(values())], [3, "string", new Set([1])]);
 });
 
 it("changes a key once although the listing repeats it", async (t) => {

@@ -1,4 +1,5 @@
-import { mkdir, readdir, rm } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, readdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { withDatabase } from "../bulk/database";
 import type { ExportSummary } from "../bulk/exportStore";
@@ -67,8 +68,9 @@ export async function takeBackup(request: BackupRequest): Promise<Manifest> {
 			if (await isIntact(folder, part)) continue;
 			const { store, orderedScopes } = part;
 			const file = join(folder, part.file);
+			// A file with no digest was finished just before a kill. One with a wrong digest has been damaged.
+			if (existsSync(file)) await (part.sha256 ? rm(file) : rename(file, `${file}.partial`));
 			part.sha256 = undefined;
-			await rm(file, { force: true });
 			const source = orderedScopes
 				? orderedScopesSource(transport, store, orderedScopes)
 				: everyScopeSource(transport, store);

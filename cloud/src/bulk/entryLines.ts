@@ -57,7 +57,8 @@ function captureChange(value: Json, tags: Tags): Change {
 
 function passesChecks(value: Json, tags: Tags): boolean {
 	try {
-		return Boolean(captureChange(value, tags));
+		captureChange(value, tags);
+		return true;
 	} catch (thrown) {
 		if (thrown instanceof CloudError) return false;
 		throw thrown;

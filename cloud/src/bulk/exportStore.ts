@@ -5,7 +5,7 @@ import { CloudError, expected } from "../errors";
 import { parseOrUndefined } from "../http/failures";
 import { putBack } from "../profiles/copies";
 import { checkSize } from "../validation/value";
-import { Unreadable } from "../writes/entryApi";
+import { readTwice, Unreadable } from "../writes/entryApi";
 import { withDatabase } from "./database";
 import { formatLine, idOf } from "./entryLines";
 import type { Watcher } from "./forEach";
@@ -42,7 +42,7 @@ async function recall(partial: string, written: Spool<true>): Promise<boolean> {
 async function copyEntries(source: Source, output: LineFile, watcher: Watcher, written?: Spool<true>) {
 	const counts = { exported: written?.size ?? 0, unimportable: 0, leftOut: [] as string[], failed: 0 };
 	const visit = async (id: string, listed: Listed): Promise<void> => {
-		const copy = written?.has(id) ? undefined : await source.read(listed);
+		const copy = written?.has(id) ? undefined : await readTwice(() => source.read(listed));
 		if (!copy) return;
 		output.append(formatLine(listed, copy));
 		counts.exported++;

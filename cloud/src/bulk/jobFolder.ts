@@ -1,7 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { digest } from "../digest";
+import { Progress } from "./progress";
+
+export const OLD_VALUES = "old-values.jsonl";
+const UNDONE = "undone";
 
 function readNote(file: string): string | undefined {
 	return existsSync(file) ? readFileSync(file, "utf8") : undefined;
@@ -28,6 +32,16 @@ export function importJobFolder(label: string, target: string, file: string, sou
 	const folder = earlier && existsSync(earlier) && !existsSync(byEntries) ? earlier : byEntries;
 	if (apply) writeWhole(byPath, folder);
 	return folder;
+}
+
+/** If the file is a job's old values, that job can no longer say that what it finished is still done. */
+export function noteUndo(file: string): void {
+	if (basename(file) !== OLD_VALUES || !Progress.exists(dirname(file))) return;
+	writeWhole(join(dirname(file), UNDONE), new Date().toISOString());
+}
+
+export function undoneAt(folder: string): string | undefined {
+	return readNote(join(folder, UNDONE));
 }
 
 /** Notes that a job has done all of one request, so that a later run of it is no longer taken for a resumption. */

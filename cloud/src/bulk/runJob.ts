@@ -4,6 +4,7 @@ import { heldError } from "../profiles/locks";
 import type { Change } from "../writes/writeEntry";
 import { type Copy, formatLine, type Place } from "./entryLines";
 import type { Visitor } from "./forEach";
+import { OLD_VALUES, undoneAt } from "./jobFolder";
 import { LineFile } from "./lineFile";
 import { type JobIdentity, type Mark, Progress } from "./progress";
 import type { Task } from "./tasks";
@@ -32,6 +33,8 @@ export interface JobSummary extends Walked, Record<Tally, number> {
 	readonly applied: boolean;
 	readonly job: string;
 	readonly oldValues?: string;
+	/** When its old values were imported, if entries that it counts as done earlier may have been undone by that. */
+	readonly undoneAt?: string;
 }
 
 async function checkIdentity<Item extends Place>(job: Job<Item>, progress: Progress): Promise<void> {
@@ -104,7 +107,7 @@ function tallyOf(error: CloudError): Tally {
 /** Edits each entry once, over however many runs it takes. Without `apply` it only reads. */
 export async function runJob<Item extends Place>(job: Job<Item>): Promise<JobSummary> {
 	const progress = job.apply || Progress.exists(job.folder) ? await Progress.open(job.folder) : undefined;
-	const oldValues = job.apply ? join(job.folder, "old-values.jsonl") : undefined;
+	const oldValues = job.apply ? join(job.folder, OLD_VALUES) : undefined;
 	let old: LineFile | undefined;
 	try {
 		if (progress) await checkIdentity(job, progress);
@@ -130,7 +133,8 @@ export async function runJob<Item extends Place>(job: Job<Item>): Promise<JobSum
 			failed: (error) => counts[tallyOf(error)]++,
 		};
 		const walked = await job.walk(visitor, progress?.unsettledKeys());
-		return { applied: job.apply, ...walked, ...counts, job: job.folder, oldValues };
+		const undone = counts.doneEarlier > 0 && !job.rechecks ? undoneAt(job.folder) : undefined;
+		return { applied: job.apply, ...walked, ...counts, job: job.folder, oldValues, undoneAt: undone };
 	} finally {
 		await old?.close();
 		await progress?.close();

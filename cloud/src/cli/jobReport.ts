@@ -26,11 +26,13 @@ export function printPreview(output: Output, key: string, current: Copy | undefi
 }
 
 export function printSummary(output: Output, summary: JobSummary): void {
-	const { applied, total, changed, unchanged, doneEarlier, leftOut, skipped, failed, unknown, stopped } = summary;
+	const { applied, total, changed, unchanged, doneEarlier, leftOut, skipped, failed, unknown, stopped, undoneAt } =
+		summary;
 	const lines = [
 		`${total} ${total === 1 ? "entry" : "entries"}: ${changed} ${applied ? "changed" : "would change"}, ` +
 			`${unchanged} unchanged, ${doneEarlier} done earlier, ${skipped} skipped, ${failed} failed, ${unknown} unknown.`,
 		leftOut > 0 && `${leftOut} left out on purpose, as said above.`,
+		undoneAt && `This job's old values were imported at ${undoneAt}. What that undid is not done again.`,
 		stopped && `Stopped early, because ${stopped}.`,
 		!applied && "Nothing was written. Add --apply to write.",
 		applied && `Old values: ${summary.oldValues}`,
@@ -41,7 +43,7 @@ export function printSummary(output: Output, summary: JobSummary): void {
 	output.result({ summary }, ...lines.filter((line) => typeof line === "string"));
 	if (unknown > 0) exitWith("unknown");
 	if (failed > 0 || stopped) exitWith("failed");
-	if (skipped > 0) exitWith("skipped");
+	if (skipped > 0 || undoneAt) exitWith("skipped");
 }
 
 export function printExport(output: Output, subject: string, summary: ExportSummary): void {

@@ -2,11 +2,13 @@ import { resolve } from "node:path";
 import type { Place } from "../bulk/entryLines";
 import type { Visitor, Watcher } from "../bulk/forEach";
 import { importTasks } from "../bulk/importTasks";
+import { noteUndo } from "../bulk/jobFolder";
 import { type ImportItem, type ImportOptions, loadImport } from "../bulk/loadImport";
 import { type Job, type JobSummary, runJob } from "../bulk/runJob";
 import { Spool } from "../bulk/spool";
 import { type Walked, walkSpool } from "../bulk/walk";
 import { digest } from "../digest";
+import { CloudError } from "../errors";
 import { checkGameStore } from "../profiles/journals";
 import { EntryApi } from "../writes/entryApi";
 import { OrderedApi } from "../writes/orderedApi";
@@ -69,7 +71,7 @@ export function startImport(
 	session: Session,
 	store: string,
 	file: string,
-	flags: JobFlags & ImportOptions,
+	flags: JobFlags & ImportOptions & { readonly mayBeEmpty?: true },
 	locate: (job: { subject: string; target: string; source: string }) => { folder: string; rechecks: boolean },
 ): Promise<JobSummary> {
 	const { subject, path } = openApi(session, store, flags);
@@ -78,7 +80,9 @@ export function startImport(
 		const source = await loadImport(file, flags, spool, (error) =>
 			session.output.problem({ error }, error.message),
 		);
+		if (spool.size === 0 && !flags.mayBeEmpty) throw new CloudError("invalidValue", `${file} holds no entries.`);
 		const taskFor = importTasks(session.transport, session.queue, store, flags);
+		if (flags.apply) noteUndo(file);
 		return startJob<ImportItem>(session, flags, {
 			...locate({ subject, target, source }),
 			subject,

@@ -1,7 +1,7 @@
 // What becomes of a profile when a whole value is written over it.
+import { MAX_DEPTH } from "../../../src/shared/limits";
 import { FORMAT_FIELD, MAX_PROFILE_BYTES, type ProfileRecord } from "../../../src/shared/profileFormat";
 import { RECORD_FIELDS, restoreRecord } from "../../../src/shared/recordRules";
-import { MAX_DEPTH } from "../../../src/shared/limits";
 import { isTable, type Json, type Path } from "../validation/json";
 import { captureValue, valueError } from "../validation/value";
 import { findRecordFault, isProfile, salvageRecord, toJson } from "./record";
@@ -76,9 +76,8 @@ export function putBack(copy: Json, stored: Json | undefined): Json {
 /** What to store for a value that the caller has written out. The fields of a profile that it leaves out stay. */
 export function replace(value: Json, stored: Json | undefined): Json {
 	if (!isProfile(value)) return checkPlain(value, stored);
-	const { dataVersion, defaults } = salvageRecord(stored);
 	const isStray = (name: string) => name !== FORMAT_FIELD && !RECORD_FIELDS.some(([field]) => field === name);
 	const stray = Object.keys(value).find((name) => isStray(name) && !(isProfile(stored) && name in stored));
 	if (stray) throw valueError([stray], "is no field of a profile. The player's own fields belong in data.");
-	return merge({ dataVersion, defaults, ...readCopy(value) }, stored, true);
+	return merge({ ...salvageRecord(stored), data: undefined, ...readCopy(value) }, stored, true);
 }

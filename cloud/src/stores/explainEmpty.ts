@@ -10,8 +10,9 @@ export async function firstOf<T>(listing: AsyncGenerator<T>): Promise<T | undefi
 }
 
 /** For a hint about the other kind of store, which the API key need not be allowed to see. */
-function hasAny(listing: AsyncGenerator<unknown>): Promise<boolean> {
-	return firstOf(listing).then(Boolean, (thrown: unknown) => !expected(thrown));
+async function hasAny(listing: AsyncGenerator<unknown>): Promise<boolean> {
+	const first = await firstOf(listing).catch(expected);
+	return first !== undefined && !(first instanceof CloudError);
 }
 
 /** Throws unless a standard store of this name has, or has lately had, a key. */

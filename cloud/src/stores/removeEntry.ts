@@ -1,7 +1,7 @@
 import { eraseProfile } from "../profiles/erase";
 import { checkGameStore } from "../profiles/journals";
 import { isProfile } from "../profiles/record";
-import { type Entry, type EntryApi, undefinedIfMissing, Unreadable } from "../writes/entryApi";
+import { type Entry, type EntryApi, readTwice, undefinedIfMissing, Unreadable } from "../writes/entryApi";
 import type { KeyQueue } from "../writes/keyQueue";
 import { repeatWhileUnchanged } from "../writes/repeatWhileUnchanged";
 
@@ -9,11 +9,10 @@ export type Found = Entry | "unreadable" | undefined;
 
 class IsProfile extends Error {}
 
-/** A refusal counts only when it is repeated, as it lets a removal go ahead with no look at a lock. */
-export function findEntry(api: EntryApi, key: string, tries = 2): Promise<Found> {
-	return api.read(key).catch((thrown: unknown) => {
-		if (!(thrown instanceof Unreadable)) throw thrown;
-		return tries > 1 ? findEntry(api, key, tries - 1) : "unreadable";
+export function findEntry(api: EntryApi, key: string): Promise<Found> {
+	return readTwice(() => api.read(key)).catch((thrown: unknown) => {
+		if (thrown instanceof Unreadable) return "unreadable";
+		throw thrown;
 	});
 }
 

@@ -49,6 +49,14 @@ export class Unreadable extends CloudError {
 	}
 }
 
+/** Roblox also answers 400 in passing, so an entry counts as unreadable only once it has done so twice. */
+export function readTwice<T>(read: () => Promise<T>): Promise<T> {
+	return read().catch((thrown: unknown) => {
+		if (thrown instanceof Unreadable) return read();
+		throw thrown;
+	});
+}
+
 /** Names are checked before they are sent, so a refused read that blames neither version nor store is the value's. */
 function explainRead(thrown: unknown): undefined {
 	const failure = expected(thrown);

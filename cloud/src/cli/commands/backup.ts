@@ -33,7 +33,10 @@ export function addBackupCommands(program: Program): void {
 			const { complete, stores } = await takeBackup({
 				baseUrl: settings.baseUrl,
 				universeId: String(settings.universeId),
-				...{ transport, folder, ordered, orderedScopes },
+				transport,
+				folder,
+				ordered,
+				orderedScopes,
 				async copy(subject, source, file) {
 					try {
 						const summary = await watch(session, { subject }, (watcher) =>
@@ -74,7 +77,7 @@ export function addBackupCommands(program: Program): void {
 			for (const { store, file, orderedScopes } of stores) {
 				const ordered = orderedScopes !== undefined;
 				session.output.result({ store, ordered }, `${store}${ordered ? " (ordered)" : ""}:`);
-				const options = { ...flags, scope: DEFAULT_SCOPE, ordered };
+				const options = { ...flags, scope: DEFAULT_SCOPE, ordered, mayBeEmpty: true } as const;
 				const locate = () => ({ folder: join(job, basename(file, ".jsonl")), rechecks });
 				const summary = await startImport(session, store, join(folder, file), options, locate);
 				if (summary.stopped) return;

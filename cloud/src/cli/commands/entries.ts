@@ -76,7 +76,7 @@ export function addEntryCommands(program: Program): void {
 		.argument("[value]", "the value, as JSON")
 		.addOption(orderedOption().conflicts(["userIds", "metadata", "ifVersion"]))
 		.option("--file <file>", "read the value from a JSON file")
-		.option("--users, --user-ids <ids>", "replace the users, as in 12,34", (ids) =>
+		.option("--users, --user-ids <ids>", "replace the user IDs, as in 12,34", (ids) =>
 			ids ? ids.split(",").map(wholeNumber()) : [],
 		)
 		.option("--attributes, --metadata <json>", "replace the attributes")
