@@ -93,6 +93,18 @@ it("takes a released or sealed lock at once, without writing the journal", async
 	assert.equal(writes().length, 2);
 });
 
+it("applies no entry to an older record that someone has put back, and drops no unsound field", async (t) => {
+	const { store, universe, valueOf } = await setUp(t);
+	const lock = { ...HOLDER, revision: 0 };
+	putLocked(universe, "k", YEAR, { lock });
+	putJournal(universe, {}, YEAR);
+	assert.deepEqual(unwrap(await store.get("k")).value, { ...SAVED, lock });
+	assert((await store.updateProfile("k", addTen)).ok);
+	assert.deepEqual(valueOf("k"), { ...SAVED, data: { coins: 11 } });
+	putLocked(universe, "k", YEAR, { dataVersion: "2" });
+	assert.equal(errorOf(await store.updateProfile("k", addTen)).kind, "invalidStoredData");
+});
+
 it("takes a year-old lock of format 1, and keeps the format", async (t) => {
 	const { store, put, valueOf } = await setUp(t);
 	put("k", { safeProfile: 1, data: { coins: 1 }, lock: { ...LOCK, at: LOCK.at - YEAR / 1000 } });

@@ -17,7 +17,7 @@ export interface Hold {
 	readonly isLive: boolean;
 	/** The beat at which the journal was read, if it has to be sealed before the lock is taken. */
 	readonly beatToSeal?: number;
-	/** The holder saved between the two reads, so the entry does not fit the record. */
+	/** The entry does not fit the record, as when the holder saved between the two reads. */
 	readonly isStale: boolean;
 	/** The profile with its journal entry applied: as it stands, and as the write that frees the lock leaves it. */
 	readonly shown: Entry;
@@ -29,7 +29,8 @@ export function heldError(): CloudError {
 }
 
 function withEntry(stored: Entry, record: ProfileRecord, { journal, session }: Lock, entry?: JournalEntry) {
-	const applied = applyEntry(record, entry);
+	// A field that is not sound stays, so that it is neither hidden from a reader nor dropped by a transform.
+	const applied = { ...(stored.value as object), ...applyEntry(record, entry) };
 	const leftovers = journal && entry ? [...(record.leftovers ?? []), { journal, session }] : record.leftovers;
 	return {
 		shown: { ...stored, value: toJson(applied) },
@@ -55,18 +56,20 @@ export async function inspectLock(transport: Transport, stored: Entry | undefine
 	return {
 		lock,
 		isStale,
-		isLive: isStale || (!isOver && isRecent(Math.max(writtenAt, stored.info.updatedTime))),
+		isLive: !isOver && isRecent(Math.max(writtenAt, stored.info.updatedTime)),
 		beatToSeal: isOver ? undefined : journal.beat,
 		...withEntry(stored, record, lock, isStale ? undefined : entry),
 	};
 }
 
-/** Reads an entry, and the journal of a locked profile, until the two fit. */
+/** Reads an entry, and the journal of a locked profile, until the two fit or the entry has stayed as it was. */
 export async function readWithHold(api: EntryApi, key: string): Promise<{ stored?: Entry; hold?: Hold }> {
+	let etag: string | undefined;
 	for (let tries = 0; tries < api.transport.attempts; tries++) {
 		const stored = await api.read(key);
 		const hold = isNewer(stored?.value) ? undefined : await inspectLock(api.transport, stored);
-		if (!hold?.isStale) return { stored, hold };
+		if (!hold?.isStale || stored?.etag === etag) return { stored, hold };
+		etag = stored?.etag;
 	}
 	throw new CloudError("unavailable", "the profile was saved between each read of it and of its journal.");
 }
