@@ -31,7 +31,8 @@ it("changes every page's entries once, however often it is run, and can be undon
 	assert.equal((await runJob(...APPLY)).doneEarlier, 260);
 	assert.deepEqual(new Set(values()), new Set([11]));
 	await runJob("import", "S", first.oldValues ?? "", "--apply");
-	assert.deepEqual(new Set(values()), new Set([1]));
+	const { code, undoneAt } = await runJob(...APPLY);
+	assert.deepEqual([code, typeof undoneAt, new Set(values())], [3, "string", new Set([1])]);
 });
 
 it("changes a key once although the listing repeats it", async (t) => {
@@ -60,10 +61,10 @@ it("gives a script the data of a profile, and comes back for one that was held",
 	const profile = { safeProfile: 1, data: { coins: 1 }, purchases: ["p"] };
 	put("free", profile);
 	put("held", { ...profile, lock: LOCK });
-	put("newer", { safeProfile: 2, data: {} });
+	put("newer", { safeProfile: 3, data: {} });
 	put("giftOnly", { safeProfile: 1, inbox: [] });
 	const first = await runJob(...APPLY);
-	assert.deepEqual([first.code, first.changed, first.skipped, first.unchanged], [0, 1, 2, 1]);
+	assert.deepEqual([first.code, first.changed, first.skipped, first.unchanged], [3, 1, 2, 1]);
 	assert.match(first.stdout, /"key":"held","error":\{"kind":"locked"/);
 	put("held", profile);
 	await runJob(...APPLY);
