@@ -46,6 +46,8 @@ export interface Needs {
 	readonly because?: string;
 	/** Budget units wanted. Fewer may be granted. */
 	readonly units?: number;
+	/** Goes ahead of the lane's backoff, which still holds for the request after it. */
+	readonly isUrgent?: boolean;
 }
 
 const NO_NEEDS: Needs = {};
@@ -204,8 +206,8 @@ export class Lane {
 	}
 
 	/** Delays the next request, by more each time, until `madeProgress`. */
-	public backOff(factor = 1, since = this.now()): void {
-		this.backoff.grow(factor, since, this.front()?.maxBackoff);
+	public backOff(factor = 1, since = this.now(), ceiling = this.front()?.maxBackoff): void {
+		this.backoff.grow(factor, since, ceiling);
 	}
 
 	public madeProgress(): void {
@@ -279,9 +281,10 @@ export class Lane {
 		this.isServing = wasServing;
 	}
 
-	private blockedUntil({ notBefore = -math.huge, because }: Needs): number {
+	private blockedUntil({ notBefore = -math.huge, because, isUrgent }: Needs): number {
 		const { dispatcher, requests } = this.parts;
-		const retryAt = math.max(this.backoff.endsAt(dispatcher.isClosing()), requests.storePausedUntil(this.address));
+		const backoffEndsAt = isUrgent ? -math.huge : this.backoff.endsAt(dispatcher.isClosing());
+		const retryAt = math.max(backoffEndsAt, requests.storePausedUntil(this.address));
 		this.waitingFor = notBefore > retryAt && because !== undefined ? because : "Roblox";
 		return math.max(retryAt, notBefore);
 	}

@@ -17,6 +17,8 @@ export interface Attempt {
 	 * - `pending`: a read since then found the key unchanged.
 	 */
 	state: "clear" | "refused" | "unchecked" | "pending";
+	/** The key's throughput refused the latest send, and no read has been tried since. */
+	wasJustThrottled?: boolean;
 	/** The refusal, if no retry can cure it. */
 	finalRefusal?: Problem;
 	/** For a key's first write: whether this server has removed the key since, and the evidence with it. */

@@ -42,15 +42,23 @@ export abstract class KeyCall extends Call {
 
 	public abstract serve(lane: Lane): void;
 
-	protected readyToRead(lane: Lane, notBefore?: number, because?: string): boolean {
-		const needs = this.context.usage.readNeeds(lane, notBefore, because);
+	protected readyToRead(lane: Lane, notBefore?: number, because?: string, isUrgent?: boolean): boolean {
+		const needs = { ...this.context.usage.readNeeds(lane, notBefore, because), isUrgent };
 		return lane.ready(this, this.address.ordered ? "OrderedRead" : "StandardRead", needs) !== undefined;
 	}
 
-	protected readyToUpdate(lane: Lane, requestType: RequestType, bytes: number | undefined): boolean {
+	protected readyToUpdate(
+		lane: Lane,
+		requestType: RequestType,
+		bytes: number | undefined,
+		restsUntil = -math.huge,
+	): boolean {
 		const { usage, doubts } = this.context;
 		const heldUntil = doubts.mayLandUntil(lane, "removal");
-		const needs: Needs = usage.writeNeeds(lane, bytes, heldUntil, "an unconfirmed removal of the key to settle");
+		const needs: Needs =
+			restsUntil > heldUntil
+				? usage.writeNeeds(lane, bytes, restsUntil, "its turn on a key that other servers write too")
+				: usage.writeNeeds(lane, bytes, heldUntil, "an unconfirmed removal of the key to settle");
 		return lane.ready(this, requestType, needs) !== undefined;
 	}
 

@@ -8,6 +8,7 @@ import { sizeOf } from "../validation/values";
 import { Snapshot } from "./entry";
 import { FadingMap } from "./fadingMap";
 import { Traffic, WINDOW_SECONDS } from "./traffic";
+import { Turns } from "./turns";
 
 const BUSIEST_KEYS = 20;
 
@@ -21,6 +22,8 @@ export interface Usage {
 	measuredVersion?: string;
 	/** Other servers have used up the key's write throughput, probably until then. */
 	crowdedUntil?: number;
+	/** Made when one of the game's writes first loses to another server's. */
+	turns?: Turns;
 }
 
 export class KeyUsage {

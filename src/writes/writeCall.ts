@@ -8,6 +8,7 @@ import { UNCONFIRMED } from "./doubts";
 import { Snapshot } from "./entry";
 import { isLanded, isOpenEnded } from "./keyCall";
 import { infoIfLatest, judgeLook, Protocol } from "./protocol";
+import { Turns } from "./turns";
 
 /** Past this many conflicts in one call, servers are fighting over the key: waiting folds more and costs nothing. */
 const MAX_RUNS = 3;
@@ -34,10 +35,37 @@ export class WriteCall extends StepCall {
 		} else if (batch?.isIdle()) {
 			if (this.readyToRead(lane)) this.recheck(lane, protocol);
 		} else if (batch !== undefined && needsLook(lane, batch)) {
-			if (this.readyToRead(lane)) this.reconcile(lane, batch);
-		} else if (this.readyToUpdate(lane, protocol.requestType, batch?.attempt?.bytes)) {
-			this.sendBatch(lane, protocol);
+			// The backoff is for the key's writes. A deadline during it would make a write `unknown` that one read clears.
+			if (this.readyToRead(lane, undefined, undefined, batch.attempt!.wasJustThrottled))
+				this.reconcile(lane, batch);
+		} else if (this.readyToUpdate(lane, protocol.requestType, batch?.attempt?.bytes, this.restsUntil(lane))) {
+			if (!this.expireLateCalls(lane)) this.sendBatch(lane, protocol);
 		}
+	}
+
+	/** The module's own writes take no turns: players' progress waits on them. */
+	private turns(lane: Lane): Turns | undefined {
+		return this.isInternal ? undefined : this.context.usage.of(lane).turns;
+	}
+
+	private noteLoss(lane: Lane, to: "rival" | "throttle"): void {
+		if (!this.isInternal) (this.context.usage.of(lane).turns ??= new Turns()).lost(to, lane.sentAt, lane.now());
+	}
+
+	private restsUntil(lane: Lane): number | undefined {
+		return this.context.scheduler.dispatcher.isClosing() ? undefined : this.turns(lane)?.restsUntil(this);
+	}
+
+	/** In a race, times out the calls that another try would outlast, while they are still `notApplied`. */
+	private expireLateCalls(lane: Lane): boolean {
+		const turns = this.turns(lane);
+		const now = lane.now();
+		if (!turns?.isRacing(now)) return false;
+		const late = lane
+			.leading(() => true)
+			.filter((call) => call.method.writes && !call.isInDoubt() && turns.isTooLate(call, now));
+		for (const call of late) lane.expire(call);
+		return !late.isEmpty();
 	}
 
 	/** A batch with nothing to write has no condition to catch a stale value, so it is folded again on an uncached read. */
@@ -51,6 +79,7 @@ export class WriteCall extends StepCall {
 
 	/** The uncached read that follows an error which left the outcome open. */
 	private reconcile(lane: Lane, batch: Batch): void {
+		batch.attempt!.wasJustThrottled = false;
 		this.read(lane, (reply) => {
 			if (reply.ok) this.learn(lane, batch, reply.value)?.();
 			else if (!reply.error.retryable) batch.fail(asProblem(reply.error));
@@ -105,8 +134,9 @@ export class WriteCall extends StepCall {
 			const isUnsettled = batch?.attempt !== undefined && batch.attempt.settled === undefined;
 			sequel = isUnsettled ? this.learn(lane, batch!, current) : undefined;
 			if (sequel !== undefined) return undefined;
+			if (run > 1) this.noteLoss(lane, "rival");
 			if (run > MAX_RUNS) {
-				sequel = () => lane.backOff();
+				sequel = () => lane.backOff(1, lane.now(), this.turns(lane)?.longestPause(lane.now()));
 				return undefined;
 			}
 			batch = this.batchFor(lane, protocol, current);
@@ -121,6 +151,7 @@ export class WriteCall extends StepCall {
 		};
 
 		this.update(lane, decide, (reply, sent) => {
+			if (!reply.ok && reply.error.throttle === "key") this.noteLoss(lane, "throttle");
 			if (sequel !== undefined) sequel();
 			else if (sent !== undefined) this.afterSend(lane, batch!, sent, reply);
 			else if (!reply.ok) lane.refuseIfFinal(this, reply.error);
@@ -137,6 +168,7 @@ export class WriteCall extends StepCall {
 				const usage = this.context.usage.of(lane);
 				usage.valueBytes = attempt.bytes;
 				usage.measuredVersion = reply.value.info?.version;
+				usage.turns?.won(batch.base, reply.value, lane.now());
 				return batch.succeed(reply.value.info);
 			}
 			attempt.state = "unchecked";
@@ -150,6 +182,7 @@ export class WriteCall extends StepCall {
 			// The server's own queue turns a request away before its first try, so that refusal never meets a repeat.
 			if (protocol.hasTrail && (failure!.throttle !== "server" || attempt.state === "refused")) {
 				attempt.state = "refused";
+				attempt.wasJustThrottled = failure!.throttle === "key";
 				attempt.finalRefusal = finalRefusal;
 				return;
 			}
