@@ -1,6 +1,8 @@
 import { createRobloxPlatform } from "./engine/roblox";
 import { createLibrary } from "./library";
 
+export type { Counter } from "./counters/types";
+export type { Leaderboard, LeaderboardEntry, LeaderboardOptions, PeriodOptions, Rank } from "./leaderboards/types";
 export type { Address } from "./engine/address";
 export type { ThrottleCause } from "./engine/errorTable";
 export type { RateLimit, RateLimits, RequestType } from "./shared/limits";
@@ -55,11 +57,17 @@ export const start = library.start;
 /** A standard data store. It never yields, and throws on a wrong name or option. */
 export const getStore = library.getStore;
 
-/** An ordered data store, for leaderboards. It never yields, and throws on a wrong name or option. */
+/** An ordered data store. It never yields, and throws on a wrong name or option. */
 export const getOrderedStore = library.getOrderedStore;
 
 /** Player data that one server at a time holds. It never yields, and throws on a wrong name, option or template. */
 export const getProfiles = library.getProfiles;
+
+/** A total that a whole fleet adds to, with each add counted once. It never yields, and throws on a wrong name. */
+export const getCounter = library.getCounter;
+
+/** Scores with a top list, and a rank for any score. It never yields, and throws on a wrong name or option. */
+export const getLeaderboard = library.getLeaderboard;
 
 /** Changes two or more profiles that this server holds. Every one of them stores its side, or none does. It yields. */
 export const trade = library.trade;

@@ -1,4 +1,6 @@
 import { t } from "@rbxts/t";
+import type { Counter } from "./counters/types";
+import type { Leaderboard, LeaderboardOptions } from "./leaderboards/types";
 import { computePlan, Fleet, LimitPlan } from "./shared/planLimits";
 import { Platform } from "./engine/platform";
 import { Threads } from "./engine/threads";
@@ -19,6 +21,8 @@ export interface SafeDataStore {
 	readonly getStore: <T = unknown>(name: string, options?: StoreOptions<T>) => Store<T>;
 	readonly getOrderedStore: (name: string, options?: OrderedStoreOptions) => OrderedStore;
 	readonly getProfiles: <T extends object>(name: string, options: ProfilesOptions<T>) => Profiles<T>;
+	readonly getCounter: (name: string) => Counter;
+	readonly getLeaderboard: (name: string, options?: LeaderboardOptions) => Leaderboard;
 	readonly trade: Trade;
 	readonly edited: ProfileFunctions["edited"];
 	readonly listStores: (options?: ListStoresOptions) => Listing<StoreInfo>;
@@ -42,6 +46,8 @@ export function createLibrary(platform: Platform): SafeDataStore {
 	const threads = new Threads(platform);
 	let runtime: Runtime | undefined;
 	let profiles: ProfileFunctions | undefined;
+	let getCounter: SafeDataStore["getCounter"] | undefined;
+	let getLeaderboard: SafeDataStore["getLeaderboard"] | undefined;
 
 	function start(options?: StartOptions): void {
 		demand("start", checkStartOptions(options));
@@ -67,6 +73,11 @@ export function createLibrary(platform: Platform): SafeDataStore {
 		getStore: (name, options) => openStore(started(), name, options),
 		getOrderedStore: (name, options) => openOrderedStore(started(), name, options),
 		getProfiles: (name, options) => withProfiles().getProfiles(name, options),
+		getCounter: (name) => (getCounter ??= import("./counters/counter").expect().bindCounters(started()))(name),
+		getLeaderboard: (name, options) => {
+			getLeaderboard ??= import("./leaderboards/leaderboard").expect().bindLeaderboards(started());
+			return getLeaderboard(name, options);
+		},
 		trade: (sides, exchange, options) => withProfiles().trade(sides, exchange, options),
 		edited: (data, edit) => withProfiles().edited(data, edit),
 		listStores: (options) => listStores(started(), options),
