@@ -5,10 +5,13 @@ import { Findings, Summary } from "./findings";
 import { runProfiles } from "./profiles/run";
 import { Stage } from "./stage";
 import { runStores } from "./stores/run";
+import { runTotals } from "./totals/run";
 import { Trace } from "./trace";
 
-/** Every seed that divides by this plays profiles, and the others play stores. */
+/** Every seed that divides by this plays profiles. */
 const PROFILES_EVERY = 3;
+/** Every seed that is one more than a multiple of this plays counters and leaderboards. The others play stores. */
+const TOTALS_EVERY = 9;
 
 export interface Input {
 	readonly seeds: readonly number[];
@@ -23,7 +26,9 @@ function runSeed(summary: Summary, seed: number, trace: Trace | undefined): void
 	const findings = new Findings(summary, seed, (line) => trace?.add(math.huge, line));
 	trace?.add(0, `seed ${seed}: ${encodeJson(stage.climate)}`);
 	findings.count("seeds");
-	(seed % PROFILES_EVERY === 0 ? runProfiles : runStores)(stage, findings);
+	if (seed % PROFILES_EVERY === 0) runProfiles(stage, findings);
+	else if (seed % TOTALS_EVERY === 1) runTotals(stage, findings);
+	else runStores(stage, findings);
 	checkServers(stage, findings);
 	for (const line of trace?.lines() ?? []) print(line);
 }
