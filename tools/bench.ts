@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { Option, program } from "commander";
 import pLimit from "p-limit";
 import { CPU_SECTIONS } from "./bench/cpu";
+import { fleet } from "./bench/fleet";
 import { countTargets, formatMarkdown, writePage } from "./bench/page";
 import { profiles } from "./bench/profiles";
 import { toMarkdown, type Measure, type Table } from "./bench/section";
@@ -13,7 +14,7 @@ import { numberFlag } from "./flags";
 import { VMS, type Vm } from "./vm/run";
 import { runEntry } from "./vm/runEntry";
 
-const SECTIONS = [workloads, sharedKey, profiles, ...CPU_SECTIONS];
+const SECTIONS = [workloads, sharedKey, fleet, profiles, ...CPU_SECTIONS];
 const NAMES = SECTIONS.map(({ name }) => name).join(", ");
 const PUBLISHED_SEED = 1;
 const TIMEOUT_SECONDS = 1800;

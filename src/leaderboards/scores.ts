@@ -1,4 +1,5 @@
 import { Address } from "../engine/address";
+import { fail, Problem } from "../engine/problem";
 import { Outbox } from "../counters/background/outbox";
 import { forEachAtOnce, TimeLeft } from "../counters/background/work";
 import { DONE } from "../profiles/session/waiters";
@@ -15,6 +16,14 @@ const PAUSE_SECONDS = 15;
 const FIRST_SECONDS = 1;
 /** Scores wait here, where they fold, rather than in the queue that the game's own calls share. */
 const WRITES_AT_ONCE = 16;
+/** With less of a send's time left than this, the other keys wait for the next send rather than time out. */
+const LEAST_SECONDS = 40;
+
+const OUT_OF_TIME = new Problem({
+	kind: "timeout",
+	retryable: true,
+	reason: "more scores wait than one send can take.",
+});
 
 export type Keep = NonNullable<LeaderboardOptions["keep"]>;
 
@@ -26,6 +35,8 @@ const KEEPERS: Record<Keep, (earlier: number, later: number) => number> = {
 
 interface Waiting {
 	score: number;
+	/** Lower goes sooner, so that when the budget is short no key waits for ever. */
+	turn: number;
 	/** The latest write, until it is settled: from `over` to `to`, of a key that the bands count at `counted`. */
 	tried?: { readonly counted?: number; readonly over?: number; readonly to: number };
 }
@@ -40,6 +51,7 @@ function countedAs(waiting: Waiting | undefined, stored: number | undefined): nu
 export class Scores {
 	public readonly outbox: Outbox;
 	private readonly waiting = new Map<string, Waiting>();
+	private turns = 0;
 
 	/** `onMove` is told of each change that this server makes, once. */
 	public constructor(
@@ -49,7 +61,10 @@ export class Scores {
 		private readonly keep: Keep,
 		private readonly onMove: (key: string, from: number | undefined, to: number | undefined) => void,
 	) {
-		const keys = () => [...this.waiting].map(([key]) => key);
+		const keys = () => {
+			const waiting = [...this.waiting];
+			return waiting.sort(([, a], [, b]) => a.turn < b.turn).map(([key]) => key);
+		};
 		this.outbox = new Outbox(keyed.runtime, unsent, keyed.place, {
 			isEmpty: () => this.waiting.isEmpty(),
 			send: (timeLeft) => forEachAtOnce(keyed.runtime, keys(), WRITES_AT_ONCE, (key) => this.send(key, timeLeft)),
@@ -61,7 +76,7 @@ export class Scores {
 
 	public submit(key: string, score: number): void {
 		const waiting = this.waiting.get(key);
-		if (waiting === undefined) this.waiting.set(key, { score });
+		if (waiting === undefined) this.waiting.set(key, { score, turn: ++this.turns });
 		else waiting.score = KEEPERS[this.keep](waiting.score, score);
 		this.outbox.poke();
 	}
@@ -82,6 +97,7 @@ export class Scores {
 	private send(key: string, timeLeft: TimeLeft): Result<unknown> {
 		const waiting = this.waiting.get(key);
 		if (waiting === undefined) return DONE;
+		if (timeLeft() < LEAST_SECONDS) return fail(this.keyed.place, OUT_OF_TIME);
 		const { score } = waiting;
 		// Reads are plentiful, and even an update that changes nothing may cost one of the few writes.
 		const read = this.store.get(key, { timeout: timeLeft() });
@@ -94,6 +110,7 @@ export class Scores {
 			this.onMove(key, from, written.value);
 		}
 		if (waiting.score === score && this.waiting.get(key) === waiting) this.waiting.delete(key);
+		else waiting.turn = ++this.turns;
 		return DONE;
 	}
 

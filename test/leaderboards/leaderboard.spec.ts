@@ -52,7 +52,16 @@ export = () => {
 			for (const key of $range(1, 1500)) best.submit(key, key);
 			flush();
 			for (const key of $range(1, 1500)) expect(stored(key)).to.equal(key);
-			expect(library.getStats().queues.orderedSet).to.equal(0);
+			expect(library.getStats().failed + library.getStats().unknown).to.equal(0);
+		});
+
+		it("gives every key its turn when the scores never stop and the budget is too small for them", () => {
+			const { world, best, stored } = setUp({}, { startingBudgets: { OrderedWrite: 2 } }, 2);
+			for (const round of $range(1, 40)) {
+				for (const key of $range(1, 100)) best.submit(key, round);
+				world.advance(5);
+			}
+			for (const key of $range(1, 100)) expect(stored(key)).to.be.ok();
 		});
 
 		it("does not let a late write undo the latest score", () => {

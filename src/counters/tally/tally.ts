@@ -3,12 +3,15 @@ import { Result } from "../../shared/result";
 import { Runtime } from "../../stores/runtime";
 import { Cached } from "../background/cached";
 import { Outbox } from "../background/outbox";
+import { countDown } from "../background/work";
 import { addAmount, Amounts, sumOf } from "./amounts";
 import { Keys } from "./keys";
 import { Reader } from "./reader";
 import { TOP_LEVEL } from "./shard";
 import { Summary } from "./summary";
 import { Writer } from "./writer";
+
+const REPLY_SECONDS = 5;
 
 /** In seconds. */
 export interface Pace {
@@ -30,7 +33,13 @@ export class Tally {
 	private readonly summary: Cached<Summary>;
 	private shown?: Summary;
 
-	public constructor(runtime: Runtime, unsent: Set<Outbox>, name: string, scope: string, pace: Pace) {
+	public constructor(
+		private readonly runtime: Runtime,
+		unsent: Set<Outbox>,
+		name: string,
+		scope: string,
+		pace: Pace,
+	) {
 		const keys = new Keys(runtime, name, scope);
 		const writer = new Writer(keys);
 		const reader = new Reader(keys);
@@ -60,8 +69,12 @@ export class Tally {
 	/** The fleet's amounts as they were a little while ago, with all of this server's. It may yield. */
 	public read(timeout: number): Result<Amounts> {
 		const { writer } = this;
+		const timeLeft = countDown(this.runtime, timeout);
 		const summary = this.summary.get(timeout);
 		if (!summary.ok) return summary;
+		// With a batch in flight, only an older sum is sure to be without it. If there is none, the reply will tell.
+		if (this.shown === undefined && writer.isUnsureOf(summary.value))
+			this.outbox.flush(math.min(REPLY_SECONDS, timeLeft()));
 		if (this.shown === undefined || !writer.isUnsureOf(summary.value)) this.shown = summary.value;
 		return { ok: true, value: sumOf([this.shown.total, ...writer.missingFrom(this.shown)]) };
 	}
