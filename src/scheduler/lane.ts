@@ -71,6 +71,8 @@ export class Lane {
 	/** How many of its requests have failed, and when the latest was sent. */
 	public failures = 0;
 	public sentAt = 0;
+	/** Since the last request, a call has come that cannot wait as long as the one in front. */
+	public isPressed = false;
 	private readonly calls = new Fifo<LaneCall>();
 	/** The lane has the best rank of its calls, or a low one would hold up a high one. */
 	private readonly countByRank = table.create(RANK_COUNT, 0);
@@ -95,7 +97,10 @@ export class Lane {
 		const front = this.front();
 		this.calls.push(call);
 		this.countByRank[call.rank] += 1;
-		if (front === undefined || call.rank < front.rank) this.wake();
+		const presses =
+			front !== undefined && (call.deadline < front.deadline || (call.isInternal && !front.isInternal));
+		if (presses) this.isPressed = true;
+		if (front === undefined || call.rank < front.rank || presses) this.wake();
 	}
 
 	/** Changes the rank of a call that is waiting. */
@@ -187,6 +192,7 @@ export class Lane {
 			? CLOSING_PATIENCE_SECONDS
 			: PATIENCE_SECONDS * (this.hangs < 3 ? 1 : 2);
 		this.sentAt = this.now();
+		this.isPressed = false;
 		this.waitingFor = "Roblox";
 		this.state = "busy";
 		queues.setQueued(call, false);

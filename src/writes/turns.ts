@@ -8,7 +8,7 @@ const REST_GAIN = 0.5;
 const EASY_RACE_SECONDS = 0.8;
 /** Beyond this a race is mostly bad luck, and the server that had it must not also have the longest rest. */
 const HARD_RACE_SECONDS = 4;
-/** A rest is at least as long as its race, up to this, so that a crowd which comes at once is soon in order. */
+/** A rest is at least the time by which its race was too long, up to this, so a sudden crowd is soon in order. */
 const FIRST_REST_SECONDS = 8;
 const MAX_REST_SECONDS = 40;
 /** Shares of a call's timeout: the most that a rest may take, and the most that is given up to avoid a late try. */
@@ -31,8 +31,9 @@ function versionOf({ value, info }: Snapshot): unknown {
 /** Rests grow until only a few servers race at once, whatever the size of the fleet, and shrink as it leaves. */
 function nextRest(restSeconds: number, raceSeconds: number): number {
 	const excess = math.min(raceSeconds, HARD_RACE_SECONDS) - EASY_RACE_SECONDS;
+	const least = math.clamp(raceSeconds - EASY_RACE_SECONDS, 0, FIRST_REST_SECONDS);
 	const adjusted = REST_KEPT * restSeconds + REST_GAIN * excess;
-	return math.clamp(adjusted, math.min(raceSeconds, FIRST_REST_SECONDS), MAX_REST_SECONDS);
+	return math.clamp(adjusted, least, MAX_REST_SECONDS);
 }
 
 /**

@@ -53,7 +53,8 @@ export class WriteCall extends StepCall {
 	}
 
 	private restsUntil(lane: Lane): number | undefined {
-		return this.context.scheduler.dispatcher.isClosing() ? undefined : this.turns(lane)?.restsUntil(this);
+		const isHurried = lane.isPressed || this.context.scheduler.dispatcher.isClosing();
+		return isHurried ? undefined : this.turns(lane)?.restsUntil(this);
 	}
 
 	/** In a race, times out the calls that another try would outlast, while they are still `notApplied`. */

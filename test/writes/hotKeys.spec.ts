@@ -80,6 +80,10 @@ export = () => {
 		assert(secondsFor(reading.server, () => reading.store.get("key")) < 0.5);
 		assert(secondsFor(reading.server, () => reading.store.increment("key", 1, { timeout: 2 })) < 2);
 
+		const queued = afterLongRace();
+		queued.launch(() => queued.store.increment("key"));
+		assert(secondsFor(queued.server, () => queued.store.increment("key", 1, { timeout: 2 })) < 0.5);
+
 		const closing = afterLongRace();
 		const call = closing.launch(() => closing.store.increment("key"));
 		const closingAt = closing.world.now();
