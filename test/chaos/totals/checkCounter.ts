@@ -32,13 +32,14 @@ function checkAdds(findings: Findings, { host, adds, flushes }: Scorer, gains: r
 }
 
 function checkReadings({ climate }: Stage, findings: Findings, reader: Scorer, all: readonly Scorer[]): void {
-	for (const { madeAt, at, total } of reader.readings) {
+	for (const { madeAt, at, total, hadTime } of reader.readings) {
 		const most = all.reduce((sum, scorer) => sum + scorer.sumAt(at), 0);
 		const dueFrom = (scorer: Scorer) => {
 			if (scorer === reader) return scorer.sumAt(madeAt - 0.001);
 			return scorer.host.crashedAt === undefined ? scorer.sumAt(madeAt - BEHIND_SECONDS) : 0;
 		};
-		const least = climate.weather === "calm" && !climate.scarce ? all.reduce((sum, it) => sum + dueFrom(it), 0) : 0;
+		const isUnhindered = hadTime && climate.weather === "calm" && !climate.scarce;
+		const least = isUnhindered ? all.reduce((sum, it) => sum + dueFrom(it), 0) : 0;
 		if (total >= least && total <= most) continue;
 		findings.report(
 			"sameValue",

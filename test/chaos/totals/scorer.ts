@@ -1,4 +1,5 @@
 import type { Counter, Leaderboard, LeaderboardOptions, Result } from "../../../src";
+import { DEFAULT_TIMEOUT } from "../calls";
 import { Host, Stage } from "../stage";
 
 export const COUNTER = "Kills";
@@ -18,6 +19,8 @@ export interface Reading {
 	readonly madeAt: number;
 	readonly at: number;
 	readonly total: number;
+	/** A short timeout may be answered with the last good total. */
+	readonly hadTime: boolean;
 }
 
 /** What one server's game does with a counter and a leaderboard, and the record of it. */
@@ -66,8 +69,12 @@ export class Scorer {
 	public get(): void {
 		const { world } = this.stage;
 		const madeAt = world.now();
-		const result = this.call(COUNTER, "get", (options) => this.counter.get(options));
-		if (result.ok) this.readings.push({ madeAt, at: world.now(), total: result.value });
+		let hadTime = false;
+		const result = this.call(COUNTER, "get", (options) => {
+			hadTime = options.timeout >= DEFAULT_TIMEOUT;
+			return this.counter.get(options);
+		});
+		if (result.ok) this.readings.push({ madeAt, at: world.now(), total: result.value, hadTime });
 	}
 
 	public flush(): void {
