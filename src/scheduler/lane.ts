@@ -46,6 +46,8 @@ export interface Needs {
 	readonly because?: string;
 	/** Budget units wanted. Fewer may be granted. */
 	readonly units?: number;
+	/** Goes ahead of the lane's backoff, which still holds for the request after it. */
+	readonly isUrgent?: boolean;
 }
 
 const NO_NEEDS: Needs = {};
@@ -69,6 +71,8 @@ export class Lane {
 	/** How many of its requests have failed, and when the latest was sent. */
 	public failures = 0;
 	public sentAt = 0;
+	/** Since the last request, a call has come that cannot wait as long as the one in front. */
+	public isPressed = false;
 	private readonly calls = new Fifo<LaneCall>();
 	/** The lane has the best rank of its calls, or a low one would hold up a high one. */
 	private readonly countByRank = table.create(RANK_COUNT, 0);
@@ -93,7 +97,10 @@ export class Lane {
 		const front = this.front();
 		this.calls.push(call);
 		this.countByRank[call.rank] += 1;
-		if (front === undefined || call.rank < front.rank) this.wake();
+		const presses =
+			front !== undefined && (call.deadline < front.deadline || (call.isInternal && !front.isInternal));
+		if (presses) this.isPressed = true;
+		if (front === undefined || call.rank < front.rank || presses) this.wake();
 	}
 
 	/** Changes the rank of a call that is waiting. */
@@ -185,6 +192,7 @@ export class Lane {
 			? CLOSING_PATIENCE_SECONDS
 			: PATIENCE_SECONDS * (this.hangs < 3 ? 1 : 2);
 		this.sentAt = this.now();
+		this.isPressed = false;
 		this.waitingFor = "Roblox";
 		this.state = "busy";
 		queues.setQueued(call, false);
@@ -204,8 +212,8 @@ export class Lane {
 	}
 
 	/** Delays the next request, by more each time, until `madeProgress`. */
-	public backOff(factor = 1, since = this.now()): void {
-		this.backoff.grow(factor, since, this.front()?.maxBackoff);
+	public backOff(factor = 1, since = this.now(), ceiling = this.front()?.maxBackoff): void {
+		this.backoff.grow(factor, since, ceiling);
 	}
 
 	public madeProgress(): void {
@@ -279,9 +287,10 @@ export class Lane {
 		this.isServing = wasServing;
 	}
 
-	private blockedUntil({ notBefore = -math.huge, because }: Needs): number {
+	private blockedUntil({ notBefore = -math.huge, because, isUrgent }: Needs): number {
 		const { dispatcher, requests } = this.parts;
-		const retryAt = math.max(this.backoff.endsAt(dispatcher.isClosing()), requests.storePausedUntil(this.address));
+		const backoffEndsAt = isUrgent ? -math.huge : this.backoff.endsAt(dispatcher.isClosing());
+		const retryAt = math.max(backoffEndsAt, requests.storePausedUntil(this.address));
 		this.waitingFor = notBefore > retryAt && because !== undefined ? because : "Roblox";
 		return math.max(retryAt, notBefore);
 	}
