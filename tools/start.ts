@@ -4,7 +4,7 @@ import { Option, program } from "commander";
 import { buildModel } from "./build/compile";
 import { Failure, runCommand } from "./command";
 import { numberFlag } from "./flags";
-import { compare } from "./play/comparison";
+import { coinsGame, compare } from "./play/comparison";
 import { luauPlace } from "./play/luauPlace";
 import { DEFAULT_SESSION, play, type Session } from "./play/play";
 import { describeOutcome, describeSession } from "./play/report";
@@ -14,7 +14,7 @@ const { seed, servers, players, faultRate, seconds } = DEFAULT_SESSION;
 const session = program
 	.name("npm start --")
 	.description("Runs a server script on simulated Roblox servers whose data stores fail.")
-	.argument("[script]", "a .luau, .lua or .ts file; without it, a comparison with a plain retry loop")
+	.argument("[script]", "a .luau, .lua or .ts file; without it, an example game, beside two plain ways to save it")
 	.option("--seed <n>", "the same seed gives the same run", numberFlag("whole number", 0, 2 ** 32 - 1), seed)
 	.option("--servers <n>", "servers that run the script", numberFlag("whole number", 1, 200), servers)
 	.option("--players <n>", "players who join each server", numberFlag("whole number", 0, 700), players)
@@ -50,9 +50,10 @@ async function runScript(file: string): Promise<boolean> {
 }
 
 async function runComparison(): Promise<boolean> {
-	console.log(`${describeSession(session)}\n\n${await compare(buildModel(), session)}`);
+	const { report, isWhole } = await compare(buildModel(), coinsGame(), session);
+	console.log(`${describeSession(session)}\n\n${report}`);
 	console.log("\nThe game is in examples/coins. To run your own: npm start -- path/to/script.luau");
-	return true;
+	return isWhole;
 }
 
 const [script] = program.args;

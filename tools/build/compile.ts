@@ -3,7 +3,8 @@ import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { Failure } from "../command";
 import { ROOT } from "../paths";
-import { readProject, type Tree } from "./tree";
+import { readProject } from "../project/readProject";
+import type { Tree } from "./tree";
 
 /** Runs roblox-ts in `directory`, and throws its diagnostics. */
 export function rbxtsc(directory: string, args: readonly string[] = []): void {

@@ -1,42 +1,35 @@
-import { readdirSync, readFileSync } from "node:fs";
-import path from "node:path";
-import { RbxType, RojoResolver } from "@roblox-ts/rojo-resolver";
+import { readFileSync } from "node:fs";
 
-export interface Script {
+export type Properties = Readonly<Record<string, string | number | boolean>>;
+
+/** An instance. Any on its path that the tree does not list is a folder. */
+export interface Item {
 	/** Instance names, from the root down. */
 	readonly path: readonly string[];
-	readonly className: "ModuleScript" | "Script";
+	readonly className: string;
 	/** What error messages call it. */
 	readonly file: string;
+	/** Empty unless it is a script. */
 	readonly source: string;
+	readonly properties?: Properties;
+	readonly attributes?: Properties;
 }
 
-/** The server-side scripts of a place or a model. Every other instance on their paths is a folder. */
-export type Tree = readonly Script[];
+/** The instances of a place or a model, each before its children. */
+export type Tree = readonly Item[];
+
+/** Whether a server can run it. */
+export function isScript({ className }: Pick<Item, "className">): boolean {
+	return className === "Script" || className === "ModuleScript";
+}
 
 /** Reads text as an editor would: `TextDecoder` drops a byte order mark. */
 export function readText(file: string): string {
 	return new TextDecoder().decode(readFileSync(file));
 }
 
-/** What Rojo would build from a project file, without Rojo. */
-export function readProject(projectFile: string): Tree {
-	const resolver = RojoResolver.fromPath(projectFile);
-	const files = resolver
-		.getPartitions()
-		.flatMap(({ fsPath }) =>
-			readdirSync(fsPath, { recursive: true, encoding: "utf8" }).map((name) => path.join(fsPath, name)),
-		)
-		.filter((file) => /(?<!\.client)\.luau?$/.test(file));
-	return [...new Set(files)].sort().map((file) => ({
-		path: resolver.getRbxPathFromFilePath(file)!,
-		className: resolver.getRbxTypeFromFilePath(file) === RbxType.Script ? "Script" : "ModuleScript",
-		file: path.relative(path.dirname(projectFile), file).replaceAll(path.sep, "/"),
-		source: readText(file),
-	}));
-}
-
 /** Puts a model at a path in a place. */
-export function mount(model: Tree, at: string): Tree {
-	return model.map((script) => ({ ...script, path: [...at.split("/"), ...script.path] }));
+export function mount(model: Tree, at: string | readonly string[]): Tree {
+	const names = typeof at === "string" ? at.split("/") : at;
+	return model.map((item) => ({ ...item, path: [...names, ...item.path] }));
 }

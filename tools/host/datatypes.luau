@@ -52,7 +52,8 @@ end
 
 local enums = setmetatable({}, {
 	__index = function(created, enumName)
-		created[enumName] = host.job.enums[enumName] and createEnum(enumName, host.job.enums[enumName])
+		local values = host.import("enums")[enumName]
+		created[enumName] = values and createEnum(enumName, values)
 		return rawget(created, enumName)
 	end,
 })

@@ -4,7 +4,7 @@ local function json()
 	return host.import("rootRealm").import("src/simulator/json")
 end
 
-return function(random)
+return function(realm, random)
 	local members = {}
 
 	function members:JSONEncode(value)
@@ -22,5 +22,5 @@ return function(random)
 		return if wrapInCurlyBraces == false then guid else `\{{guid}}`
 	end
 
-	return host.import("instances").create("HttpService", members)
+	return host.import("instances").create(realm, "HttpService", members)
 end

@@ -1,11 +1,17 @@
--- Both VMs start here, with every script of the job compiled. A script that did not compile is its error message.
+-- Both VMs start here. `compile` gives a new function for a chunk of the job, or its syntax error.
 -- `builtins` has the `coroutine` and `error` that behave as Roblox's do on this VM.
-local chunks, builtins = ...
+local compile, builtins = ...
 
-local host = { chunks = chunks, builtins = builtins, job = chunks.job() }
+local host = { compile = compile, builtins = builtins, job = compile("job")() }
+local compiled = {}
+function host.compileOnce(id)
+	compiled[id] = compiled[id] or compile(id)
+	return compiled[id]
+end
+
 local loaded = {}
 function host.import(name)
-	loaded[name] = loaded[name] or chunks[name](host)
+	loaded[name] = loaded[name] or compile(name)(host)
 	return loaded[name]
 end
 

@@ -6,21 +6,27 @@ local SECONDS_BETWEEN_JOINS = 0.1
 --- Long enough for the shutdown, and for the writes that land after it.
 local SECONDS_TO_SETTLE = 60
 
-local function startServer(world, session, log)
+local function startServer(fleet, session, log)
+	local world = fleet.world
 	local server = world:addServer({ studio = session.studio, players = session.playersAtStart })
 	local function logger(level)
 		return function(text)
 			table.insert(log, { time = world:now(), server = server.id, level = level, text = text })
 		end
 	end
-	local realm = host.import("serverRealm")(host.job.game, server, logger("print"), logger("warn"))
-	for _, script in realm.globals.game:GetDescendants() do
-		if script.ClassName == "Script" and (session.only == nil or session.only == script.Name) then
-			server.task.defer(realm.run, script)
+	local realm = host.import("serverRealm")(host.job.game, server, logger("print"), logger("warn"), fleet)
+	for _, script in realm.game:GetDescendants() do
+		if session.only == nil or table.find(session.only, script.Name) then
+			realm.refreshScript(script)
 		end
 	end
 	for index = 1, session.players do
-		server.task.delay(index * SECONDS_BETWEEN_JOINS, server.join, server, (server.id - 1) * session.players + index)
+		server.task.delay(index * SECONDS_BETWEEN_JOINS, function()
+			local player = server:join((server.id - 1) * session.players + index)
+			if session.buy then
+				server:buy(player.UserId, session.buy)
+			end
+		end)
 	end
 end
 
@@ -44,21 +50,23 @@ end
 local function play(simulator, session)
 	local world = simulator.createWorld({ seed = session.seed, faults = session.faults, rethrowErrors = false })
 	local log, counters = {}, {}
+	local fleet = { world = world, failureRate = session.faultRate, isClosing = false, moves = 0 }
 	for _ = 1, session.servers do
-		startServer(world, session, log)
+		startServer(fleet, session, log)
 	end
 	world:advance(session.seconds)
+	fleet.isClosing = true
 	for index, server in world.servers do
 		server:beginShutdown()
 		counters[index] = server.counters
 	end
 	world:advance(SECONDS_TO_SETTLE)
 	output.send("progress")
-	return { log = log, errors = world.errors, counters = counters, keys = storedKeys(world.backend.commits) }
+	local keys = storedKeys(world.backend.commits)
+	return { log = log, errors = world.errors, counters = counters, keys = keys, moves = fleet.moves }
 end
 
 return function(realm, sessions)
-	host.import("instances").extend(realm.import("src/simulator/services/players").SimulatedPlayer)
 	local outcomes = {}
 	for index, session in sessions do
 		outcomes[index] = play(realm.import("src/simulator"), session)

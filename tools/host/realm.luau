@@ -1,66 +1,67 @@
 -- One Roblox server as its scripts see it: a copy of a place, a module cache and a set of globals.
 local host = ...
+local classes = host.import("classes")
 local datatypes = host.import("datatypes")
 local instances = host.import("instances")
 local output = host.import("output")
 
---- Puts a place's scripts under `game`, and returns the chunk name of each.
-local function populate(game, tree)
-	local chunkNames = {}
-	for _, script in tree do
-		local instance = game
-		for _, name in script.path do
-			local child = instance:FindFirstChild(name)
-			if child == nil then
-				child = instances.new("Folder", instance)
-				child.Name = name
-			end
-			instance = child
-		end
-		instance.ClassName = script.className
-		chunkNames[instance] = script.chunk
-	end
-	return chunkNames
+local CONTAINERS = { "ReplicatedStorage", "ServerScriptService", "ServerStorage", "Workspace" }
+
+local function newInstance(realm, className, parent)
+	local instance = instances.create(realm, className)
+	instance.Parent = parent
+	return instance
 end
 
-local function createGame(machine, Random)
-	local services = table.clone(machine.services)
-	services.RunService = host.import("runService")(machine.task, machine.isStudio, machine.role)
-	services.HttpService = host.import("httpService")(Random.new())
+--- Puts a place's instances under `game`, without starting its scripts.
+local function populate(realm, tree)
+	-- The latest at each path, as siblings may share a name.
+	local byPath, declared = { [""] = realm.game }, {}
+	for _, container in realm.game:GetChildren() do
+		byPath[`/{container.Name}`] = container
+	end
+	for _, item in tree do
+		local path = ""
+		for depth, name in item.path do
+			local parent, isItem = byPath[path], depth == #item.path
+			path ..= `/{name}`
+			if byPath[path] == nil or (isItem and declared[path]) then
+				local child = instances.create(realm, "Folder", { Name = name, Parent = parent })
+				table.insert(instances.stateOf(parent).children, child)
+				byPath[path] = child
+			end
+		end
+		declared[path] = true
+		local state = instances.stateOf(byPath[path])
+		for _, members in { classes.defaults(item.className), item.properties or {}, { ClassName = item.className } } do
+			for name, value in members do
+				state.members[name] = value
+			end
+		end
+		state.chunk, state.attributes = item.chunk, table.clone(item.attributes or {})
+	end
+end
+
+local function createGame(realm, machine, Random)
+	local services = machine.createServices(realm)
+	services.RunService = host.import("runService")(realm, machine)
+	services.HttpService = host.import("httpService")(realm, Random.new())
 
 	local members = table.clone(machine.game)
 	function members:GetService(name)
 		return services[name] or self:FindFirstChild(name) or error(`{name} is not simulated`, 2)
 	end
-	local game = instances.create("DataModel", setmetatable(members, { __index = services }))
-	for _, name in { "ReplicatedStorage", "ServerScriptService", "ServerStorage", "Workspace" } do
-		instances.new(name, game)
+	local game = instances.create(realm, "DataModel", setmetatable(members, { __index = services }))
+	for _, name in CONTAINERS do
+		newInstance(realm, name, game)
 	end
 	return game
 end
 
---- It takes one connection and no arguments, which is all that the module needs.
-local function newBindableEvent(machine)
-	local fire
-	return instances.create("BindableEvent", {
-		Event = {
-			Connect = function(_, handler)
-				assert(fire == nil, "a simulated BindableEvent takes one connection")
-				fire = machine.createEvent(handler)
-			end,
-		},
-		Fire = function()
-			if fire then
-				fire()
-			end
-		end,
-	})
-end
-
-local function createGlobals(machine)
+local function createGlobals(realm, machine)
 	local task = machine.task
 	local Random, ownMath = host.import("random")(machine.seed)
-	local game = createGame(machine, Random)
+	local game = createGame(realm, machine, Random)
 	return {
 		game = game,
 		workspace = game.Workspace,
@@ -97,7 +98,7 @@ local function createGlobals(machine)
 		Enum = datatypes.Enum,
 		Instance = {
 			new = function(className, parent)
-				return if className == "BindableEvent" then newBindableEvent(machine) else instances.new(className, parent)
+				return newInstance(realm, className, parent)
 			end,
 		},
 		Vector3 = datatypes.Vector3,
@@ -106,36 +107,15 @@ end
 
 --- `machine` has what differs between servers: see `rootRealm.luau`.
 return function(tree, machine)
-	local globals = createGlobals(machine)
-	local chunkNames = populate(globals.game, tree)
-	local realm = { globals = globals }
-
-	function realm.run(script)
-		local chunk = host.chunks[chunkNames[script]]
-		if type(chunk) ~= "function" then
-			error(chunk, 0)
-		end
-		if script.ClassName == "Script" then
-			-- Hand-written scripts may set globals, which no other server must see.
-			setfenv(chunk, setmetatable({}, { __index = _G }))
-		end
-		return chunk(setmetatable({ script = script }, { __index = globals }))
-	end
-
-	local results = {}
-	function globals.require(module)
-		if datatypes.typeof(module) ~= "Instance" or module.ClassName ~= "ModuleScript" then
-			error("Attempted to call require with invalid argument(s).", 2)
-		end
-		results[module] = results[module] or machine.asModule(function()
-			return { realm.run(module) }
-		end)
-		return results[module][1]
-	end
+	local realm = { newSignal = machine.newSignal }
+	host.import("scripts")(realm, machine)
+	realm.globals = createGlobals(realm, machine)
+	realm.game = realm.globals.game
+	populate(realm, tree)
 
 	--- The instance at a path such as "ReplicatedStorage/Project".
 	function realm.find(path)
-		local instance = globals.game
+		local instance = realm.game
 		for name in string.gmatch(path, "[^/]+") do
 			instance = instance:WaitForChild(name)
 		end
@@ -144,7 +124,7 @@ return function(tree, machine)
 
 	--- Loads a compiled module of this project by its source path, such as "src/simulator/json".
 	function realm.import(path)
-		return globals.require(realm.find(`ReplicatedStorage/Project/{path}`))
+		return realm.require(realm.find(`ReplicatedStorage/Project/{path}`))
 	end
 
 	return realm

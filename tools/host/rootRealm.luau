@@ -2,6 +2,7 @@
 local host = ...
 local output = host.import("output")
 local scheduler = host.import("scheduler")
+local signals = host.import("signals")
 
 local START = os.time({ year = 2026, month = 1, day = 1, hour = 0 })
 
@@ -19,10 +20,11 @@ local realm = host.import("realm")(host.job.tree, {
 	seed = 1,
 	isStudio = false,
 	role = "server",
-	createEvent = function(handler)
-		return function()
-			scheduler.task.spawn(handler)
-		end
+	newSignal = function()
+		return signals.new(signals.ownerless(scheduler.task), false)
+	end,
+	addScript = function()
+		error("A Script runs only on a simulated server.", 0)
 	end,
 	asModule = function(load)
 		return load()
@@ -30,7 +32,9 @@ local realm = host.import("realm")(host.job.tree, {
 	print = show,
 	warn = show,
 	game = { JobId = "", PlaceId = 0, GameId = 0 },
-	services = { TestService = {} },
+	createServices = function()
+		return { TestService = {} }
+	end,
 })
 
 local LOADED = {}
@@ -41,7 +45,7 @@ function realm.globals._G.SafeDataStoreImport(server, path)
 	local serverRealm = server[LOADED]
 	-- A roblox-ts package has to be loaded by the runtime, which hands itself over through `_G`.
 	local runtime = serverRealm.find("ReplicatedStorage/include/RuntimeLib")
-	return serverRealm.globals.require(runtime).import(runtime, serverRealm.find(path))
+	return serverRealm.require(runtime).import(runtime, serverRealm.find(path))
 end
 
 return realm

@@ -1,35 +1,22 @@
 local host = ...
 
 --- A frame signal that runs only while something is connected, so that an idle server costs nothing.
-local function frameSignal(task)
-	local connections = {}
-	local running = false
-	local signal = { Wait = function() return task.wait() end }
-
-	function signal:Connect(callback)
-		local connection = { Connected = true, callback = callback }
-		function connection.Disconnect()
-			if connection.Connected then
-				connection.Connected = false
-				table.remove(connections, table.find(connections, connection))
-			end
-		end
-		table.insert(connections, connection)
+local function frameSignal(machine)
+	local signal, running = machine.newSignal(), false
+	local function everyFrame()
+		repeat
+			signal:fire(machine.task.wait())
+		until not signal:hasListeners()
+		running = false
+	end
+	function signal.onConnect()
 		if not running then
 			running = true
-			task.spawn(function()
-				repeat
-					local elapsed = task.wait()
-					for _, listener in table.clone(connections) do
-						if listener.Connected then
-							task.spawn(listener.callback, elapsed)
-						end
-					end
-				until #connections == 0
-				running = false
+			-- The frames must go on after the script that connected first has been destroyed.
+			machine.asModule(function()
+				machine.task.spawn(everyFrame)
 			end)
 		end
-		return connection
 	end
 	return signal
 end
@@ -40,14 +27,14 @@ local function always(answer)
 	end
 end
 
-return function(task, isStudio, role)
-	return host.import("instances").create("RunService", {
-		Heartbeat = frameSignal(task),
-		PostSimulation = frameSignal(task),
-		IsStudio = always(isStudio),
+return function(realm, machine)
+	return host.import("instances").create(realm, "RunService", {
+		Heartbeat = frameSignal(machine),
+		PostSimulation = frameSignal(machine),
+		IsStudio = always(machine.isStudio),
 		-- The edit mode of Team Create is a client that is not running.
-		IsServer = always(role == "server"),
-		IsClient = always(role ~= "server"),
-		IsRunning = always(role ~= "editor"),
+		IsServer = always(machine.role == "server"),
+		IsClient = always(machine.role ~= "server"),
+		IsRunning = always(machine.role ~= "editor"),
 	})
 end

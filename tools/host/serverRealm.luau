@@ -1,8 +1,16 @@
 -- A copy of a place on one of the simulator's servers, which supplies its services, threads and clocks.
 local host = ...
+local signals = host.import("signals")
 
-return function(tree, server, print, warn)
-	local platform = server.platform
+local players = host.import("rootRealm").import("src/simulator/services/players")
+host.import("instances").extend(players.SimulatedPlayer, function(player)
+	return player.roster.realm
+end)
+
+--- `fleet` is for `teleportService.luau`. A server without one has no `TeleportService`.
+return function(tree, server, print, warn, fleet)
+	local platform, settings = server.platform, server.experience.settings
+	local eventsPassOwner = settings.ownerPassesThrough == "both" or settings.ownerPassesThrough == "event"
 	local started = platform.clock()
 	return host.import("realm")(tree, {
 		task = server.task,
@@ -14,7 +22,13 @@ return function(tree, server, print, warn)
 		seed = platform.random() * 2 ^ 32,
 		isStudio = platform.isStudio,
 		role = platform.role,
-		createEvent = platform.createEvent,
+		newSignal = function(isBindable)
+			local threads = if isBindable and not eventsPassOwner then signals.ownerless(server.task) else server.threads
+			return signals.new(threads, settings.deferredSignals)
+		end,
+		addScript = function(work)
+			return server:addScript(work)
+		end,
 		asModule = function(load)
 			return server:asModule(load)
 		end,
@@ -28,11 +42,16 @@ return function(tree, server, print, warn)
 				platform.bindToClose(callback)
 			end,
 		},
-		services = {
-			DataStoreService = server.DataStoreService,
-			MarketplaceService = server.MarketplaceService,
-			MessagingService = server.MessagingService,
-			Players = server.Players,
-		},
+		createServices = function(realm)
+			server.Players.realm = realm
+			return {
+				DataStoreService = server.DataStoreService,
+				MarketplaceService = server.MarketplaceService,
+				MessagingService = server.MessagingService,
+				Players = server.Players,
+				TeleportService = fleet and host.import("teleportService")(realm, server, fleet),
+				TestService = {},
+			}
+		end,
 	})
 end

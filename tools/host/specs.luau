@@ -50,7 +50,7 @@ local function reportAsItGoes(TestSession)
 end
 
 return function(realm, filter)
-	local TestEZ = realm.globals.require(realm.find("ReplicatedStorage/node_modules/@rbxts/testez/src"))
+	local TestEZ = realm.require(realm.find("ReplicatedStorage/node_modules/@rbxts/testez/src"))
 	local plan = TestEZ.TestPlanner.createPlan(TestEZ.TestBootstrap:getModules(realm.find("ReplicatedStorage/Project/test")))
 	if keepMatching(plan, string.lower(filter)) == 0 then
 		error(`No spec's name contains "{filter}".`, 0)

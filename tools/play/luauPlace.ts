@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import { mount, readText, type Script, type Tree } from "../build/tree";
+import { mount, readText, type Item, type Tree } from "../build/tree";
 
 /** Puts scripts in ServerScriptService, beside the model. */
 export function luauGame(model: Tree, scripts: Tree): Tree {
@@ -11,7 +11,7 @@ export function luauGame(model: Tree, scripts: Tree): Tree {
 export function luauPlace(model: Tree, file: string): Tree {
 	const { dir, base } = path.parse(file);
 	const isModule = (name: string) => name !== base && /(?<!\.server|\.client)\.luau?$/.test(name);
-	const read = (name: string): Script => ({
+	const read = (name: string): Item => ({
 		path: [name === base ? "Main" : path.parse(name).name],
 		className: name === base ? "Script" : "ModuleScript",
 		file: name,

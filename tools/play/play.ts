@@ -9,15 +9,17 @@ export interface Session {
 	readonly servers: number;
 	/** How many join each server after its scripts have started. Their user IDs count from 1. */
 	readonly players: number;
-	/** The fraction of writes that fail. */
+	/** The fraction of writes and teleports that fail. */
 	readonly faultRate: number;
 	/** Simulated seconds until the servers shut down. */
 	readonly seconds: number;
 	readonly studio?: "unpublished" | "noApiAccess" | "apiAccess";
 	/** How many are there before the scripts start. */
 	readonly playersAtStart?: number;
-	/** The name of the one server script to run, if not all. */
-	readonly only?: string;
+	/** The names of the server scripts to start, if not all. */
+	readonly only?: readonly string[];
+	/** A developer product that each player buys when they first join. */
+	readonly buy?: number;
 }
 
 export const DEFAULT_SESSION = { seed: 1, servers: 2, players: 5, faultRate: 0.2, seconds: 120 } satisfies Session;
@@ -37,6 +39,8 @@ export interface Outcome {
 	readonly errors: readonly string[];
 	readonly counters: readonly { requests: Record<string, number>; faults: number }[];
 	readonly keys: readonly StoredKey[];
+	/** How many teleports arrived. */
+	readonly moves: number;
 }
 
 function faultsOf(rate: number) {

@@ -1,3 +1,5 @@
+import { JOURNAL_STORE } from "../../src/shared/journalFormat";
+import { FORMAT_FIELD, type ProfileRecord } from "../../src/shared/profileFormat";
 import type { Outcome, Session, StoredKey } from "./play";
 import { formatTable } from "./table";
 
@@ -13,8 +15,22 @@ export function describeSession({ servers, players, seconds, faultRate, seed }: 
 	return `Simulated: ${count(servers, "server")} with ${count(players, "player")} each for ${seconds} s, ${faults}, seed ${seed}.`;
 }
 
-function keyRow({ store, scope, key, ordered, json = "(removed)" }: StoredKey): string[] {
-	const value = json.length > MAX_VALUE_LENGTH ? `${json.slice(0, MAX_VALUE_LENGTH)}...` : json;
+/** Of a profile, the game's data comes first: the rest of the record is the library's. */
+function describeValue(json: string): string {
+	const record = JSON.parse(json) as Partial<ProfileRecord> | null;
+	if (record?.[FORMAT_FIELD] === undefined) return json;
+	const { data, lock, inbox = [], gifts = [] } = record;
+	const notes = [
+		...(lock === undefined ? [] : ["still locked"]),
+		...(inbox.length > 0 ? [`${count(inbox.length, "message")} waiting`] : []),
+		...(gifts.length > 0 ? [`${count(gifts.length, "gift")} to deliver`] : []),
+	];
+	return `profile${notes.length > 0 ? ` (${notes.join(", ")})` : ""} ${JSON.stringify(data) ?? "with no data yet"}`;
+}
+
+function keyRow({ store, scope, key, ordered, json }: StoredKey): string[] {
+	const whole = json === undefined ? "(removed)" : describeValue(json);
+	const value = whole.length > MAX_VALUE_LENGTH ? `${whole.slice(0, MAX_VALUE_LENGTH)}...` : whole;
 	return [ordered ? `${store} (ordered)` : store, scope === "global" ? key : `${scope}/${key}`, value];
 }
 
@@ -35,5 +51,10 @@ export function describeOutcome({ log, keys, counters }: Outcome): string {
 	const requests = sum(counters.flatMap((server) => Object.values(server.requests)));
 	const faults = sum(counters.map((server) => server.faults));
 	const totals = `${count(requests, "data store request")}, ${count(faults, "fault")} injected.`;
-	return [lines.join("\n"), describeKeys(keys), totals].filter((part) => part !== "").join("\n\n");
+	const data = describeKeys(keys.filter(({ store }) => store !== JOURNAL_STORE));
+	const hasJournal = keys.some(({ store, json }) => store === JOURNAL_STORE && json !== undefined);
+	const caveat = hasJournal
+		? "A server left a journal, so a profile that is still locked may have later changes."
+		: "";
+	return [lines.join("\n"), data, caveat, totals].filter((part) => part !== "").join("\n\n");
 }

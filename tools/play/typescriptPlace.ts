@@ -3,7 +3,8 @@ import path from "node:path";
 import ts from "typescript";
 import { rbxtsc } from "../build/compile";
 import { copyRobloxPackages } from "../build/packages";
-import { readProject, readText, type Tree } from "../build/tree";
+import { readProject } from "../project/readProject";
+import { readText, type Tree } from "../build/tree";
 import { fromRoot, ROOT } from "../paths";
 import { scratchDirectory, writeFiles } from "../scratch";
 

@@ -4,7 +4,7 @@ import path from "node:path";
 import { describe, it } from "node:test";
 import MarkdownIt from "markdown-it";
 import { buildModel } from "../build/compile";
-import { readText, type Script, type Tree } from "../build/tree";
+import { readText, type Item, type Tree } from "../build/tree";
 import { fromRoot } from "../paths";
 import { luauGame } from "../play/luauPlace";
 import { DEFAULT_SESSION, play } from "../play/play";
@@ -39,7 +39,7 @@ async function assertAllRun(samples: readonly Sample[], game: Tree): Promise<voi
 	const outcomes = await play(
 		model,
 		game,
-		samples.map(({ name }) => ({ ...session, only: name })),
+		samples.map(({ name }) => ({ ...session, only: [name] })),
 	);
 	assert.equal(outcomes.flatMap(({ errors }) => errors).join("\n\n"), "");
 }
@@ -53,7 +53,7 @@ describe("the samples in the README and the docs", () => {
 
 	it("run, in Luau", async () => {
 		const samples = samplesIn(/^luau?\b/);
-		const scripts = samples.map(({ name, source }): Script => ({
+		const scripts = samples.map(({ name, source }): Item => ({
 			path: [name],
 			className: "Script",
 			file: `${name}.luau`,

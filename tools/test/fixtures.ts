@@ -4,7 +4,7 @@ import type { Tree } from "../build/tree";
 const PROJECT = ["ReplicatedStorage", "Project"];
 
 /** The real spec build, less its specs. */
-const emptyPlace = buildSpecs().filter(({ path }) => !path.at(-1)!.endsWith(".spec"));
+const emptyPlace = buildSpecs().filter(({ path }) => !path.at(-1)?.endsWith(".spec"));
 
 /** `emptyPlace` with one more module, by its source path. */
 export function placeWith(module: string, source: string): Tree {

@@ -3,9 +3,10 @@ import path from "node:path";
 import { before, describe, it } from "node:test";
 import { buildSpecs, rbxtsc } from "../build/compile";
 import { readRobloxFile, rojoBuild } from "../build/rojo";
-import { readProject, readText, type Tree } from "../build/tree";
+import { isScript, readText, type Tree } from "../build/tree";
 import { fromRoot, ROOT } from "../paths";
 import { valuesIn } from "../play/play";
+import { readProject } from "../project/readProject";
 import { scratchDirectory } from "../scratch";
 import { formatReport, runSpecs } from "../specs/runSpecs";
 import { playCleanly, printed } from "./playCleanly";
@@ -16,7 +17,8 @@ function buildWithRojo(project: string, output: string): Tree {
 }
 
 function assertSameScripts(actual: Tree, expected: Tree): void {
-	const byPath = (tree: Tree) => new Map(tree.map((script) => [`${script.className} ${script.path}`, script.source]));
+	const byPath = (tree: Tree) =>
+		new Map(tree.filter(isScript).map((script) => [`${script.className} ${script.path}`, script.source]));
 	assert(expected.length > 0);
 	assert.deepEqual(byPath(actual), byPath(expected));
 }
@@ -55,7 +57,7 @@ describe("what Rojo builds", () => {
 	});
 
 	it("balances the Luau example's guild bank across servers", async () => {
-		const outcome = await playCleanly(model, luauExample, { only: "guildBank", servers: 4 }, "lune");
+		const outcome = await playCleanly(model, luauExample, { only: ["guildBank"], servers: 4 }, "lune");
 		const moves = printed(outcome, /moved (-?\d+) gold/).map(Number);
 		const refusals = printed(outcome, /cannot take/);
 		assert.equal(moves.length + refusals.length, 40);
@@ -65,7 +67,7 @@ describe("what Rojo builds", () => {
 	});
 
 	it("saves the Luau example's profiles at shutdown", async () => {
-		const outcome = await playCleanly(model, luauExample, { only: "playtime" }, "lune");
+		const outcome = await playCleanly(model, luauExample, { only: ["playtime"] }, "lune");
 		const leaving = printed(outcome, /Player(\d+) leaves after (\d+) s/);
 		const profiles = valuesIn<{ data: { seconds: number } }>(outcome, "Playtime");
 		assert.equal(leaving.length, 10);
@@ -73,7 +75,7 @@ describe("what Rojo builds", () => {
 	});
 
 	it("ranks the Luau example's best scores", async () => {
-		const outcome = await playCleanly(model, luauExample, { only: "leaderboard" }, "lune");
+		const outcome = await playCleanly(model, luauExample, { only: ["leaderboard"] }, "lune");
 		const best = new Map<string, number>();
 		for (const [userId, score] of printed(outcome, /Player(\d+) scored (\d+)/)) {
 			best.set(userId!, Math.max(best.get(userId!) ?? 0, Number(score)));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { buildPatchedSpecs, patchCompiled } from "../build/patch";
+import { buildPatchedSpecs } from "../build/patch";
 import { formatReport, runSpecs, type SpecOptions } from "../specs/runSpecs";
 import { VMS } from "../vm/run";
 import { runEntry } from "../vm/runEntry";
@@ -74,16 +74,10 @@ for (const vm of VMS) {
 }
 
 describe("patching", () => {
-	const place = placeWith("bench/answer", "return { main = function() return 1 + 1 end }");
-
-	it("changes compiled text", async () => {
-		const patched = patchCompiled(place, { module: "bench/answer", find: "+ 1", replace: "+ 2" });
-		assert.equal(await runEntry(patched, "bench/answer"), 3);
-	});
-
 	it("refuses an edit that is stale or ambiguous", () => {
-		assert.throws(() => patchCompiled(place, { module: "bench/answer", find: "7", replace: "" }), /0 times/);
-		assert.throws(() => patchCompiled(place, { module: "bench/answer", find: "1", replace: "" }), /2 times/);
+		const patch = (find: string) => () => buildPatchedSpecs([{ module: "test/vectors/trail", find, replace: "" }]);
+		assert.throws(patch("no such text"), / 0 times/);
+		assert.throws(patch("export const"), / [2-9] times/);
 	});
 
 	it("changes source text", async () => {

@@ -34,11 +34,12 @@ const directory = writeFiles(scratchDirectory(), {
 const start = (...args: string[]) => runTool("start", args, { INIT_CWD: directory });
 
 describe("npm start", () => {
-	it("shows a plain retry loop doubling coins, and the module not", () => {
+	it("shows plain code losing and doubling coins, and profiles keeping each once", () => {
 		const { status, output } = start();
 		assert.equal(status, 0, output);
-		assert.match(output, /^pcall and retry +500 +\d+ +[1-9]\d* +\d+$/m);
-		assert.match(output, /^SafeDataStore +500 +500 +0 +0$/m);
+		assert.match(output, /^Plain: save on leaving .* 0 +[1-9]\d*$/m);
+		assert.match(output, /^Plain: update for each coin .* [1-9]\d* +\d+$/m);
+		assert.match(output, /^SafeDataStore profiles +[1-9]\d+ +([1-9]\d\d) +\1 +0 +0$/m);
 	});
 
 	it("runs a Luau script on each server, with its own globals, the same way each time", () => {

@@ -28,7 +28,7 @@ describe("the TypeScript example, installed from the tarball outside the checkou
 	});
 
 	it("sells each player what they can afford, once, while writes fail", async () => {
-		const outcome = await playCleanly(model, game, { only: "shoppers", players: 20 });
+		const outcome = await playCleanly(model, game, { only: ["shoppers"], players: 20 });
 		const wallets = [...valuesIn(outcome, "Wallets").values()];
 		assert.deepEqual(wallets, Array(40).fill({ coins: 25, items: ["sword", "potion"] }));
 		assert.equal(printed(outcome, /cannot afford/).length, 40);
@@ -36,7 +36,7 @@ describe("the TypeScript example, installed from the tarball outside the checkou
 	});
 
 	it("delivers each gift to its profile once, on whichever server", async () => {
-		const outcome = await playCleanly(model, game, { only: "gifts" });
+		const outcome = await playCleanly(model, game, { only: ["gifts"] });
 		const profiles = valuesIn<{ data: object }>(outcome, "Players");
 		assert.equal(printed(outcome, /sent a gift/).length, 10);
 		assert.deepEqual(profiles.get("1")?.data, { gems: 50, visits: 1 });
@@ -45,7 +45,7 @@ describe("the TypeScript example, installed from the tarball outside the checkou
 
 	it("falls back to memory in an unpublished place", async () => {
 		const outcome = await playCleanly(model, game, {
-			only: "shoppers",
+			only: ["shoppers"],
 			servers: 1,
 			players: 1,
 			studio: "unpublished",
@@ -56,7 +56,7 @@ describe("the TypeScript example, installed from the tarball outside the checkou
 	});
 
 	it("passes its own test, on the simulator that the package ships", async () => {
-		const outcome = await playCleanly(model, game, { only: "runTest", servers: 1 });
+		const outcome = await playCleanly(model, game, { only: ["runTest"], servers: 1 });
 		assert.equal(printed(outcome, /^passed: /).length, 4);
 	});
 });

@@ -1,8 +1,9 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import { readText, type Tree } from "../build/tree";
+import { isScript, readText, type Tree } from "../build/tree";
 import { fromRoot } from "../paths";
 import { ENUMS } from "./enums";
+import { toLuau } from "./toLuau";
 
 export interface Job {
 	/** The place that the job runs in. It holds the compiled simulator. */
@@ -16,7 +17,6 @@ export interface Job {
 }
 
 export interface Chunk {
-	readonly id: string;
 	readonly file: string;
 	readonly source: string;
 }
@@ -27,6 +27,8 @@ const HOST_GLOBALS = [
 	...["task", "wait", "spawn", "delay", "tick", "time", "os", "DateTime", "Random", "math.random"],
 	...["Enum", "Instance", "Vector3", "coroutine.resume"],
 ].map((use) => ({ name: use.split(".")[0]!, pattern: new RegExp(`\\b${use}`) }));
+
+const COMPILED = /^(--!.*\n)*-- Compiled with roblox-ts/;
 
 /**
  * Makes a script take its globals from its first argument. Locals cost nothing, while `setfenv` turns off Luau's fast
@@ -39,29 +41,22 @@ function withHostGlobals(source: string): string {
 	return source.replace(/^(?:--(?!\[).*\r?\n)*/, (comments) => comments + locals);
 }
 
-function toLuau(value: unknown): string {
-	if (value === undefined || value === null) return "nil";
-	if (typeof value === "string") {
-		return `"${value.replace(/[^ -~]|["\\]/gu, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`)}"`;
+/** Everything that a VM may have to compile, by ID: the host, the scripts, and the job itself as a table. */
+export function chunksOf({ tree, program, args, game = [] }: Job): Record<string, Chunk> {
+	const chunks: Record<string, Chunk> = {};
+	for (const name of readdirSync(fromRoot("tools/host"))) {
+		chunks[path.parse(name).name] = { file: `tools/host/${name}`, source: readText(fromRoot("tools/host", name)) };
 	}
-	if (Array.isArray(value)) return `{${value.map(toLuau).join(",")}}`;
-	if (typeof value !== "object") return String(value);
-	return `{${Object.entries(value).map(([key, item]) => `[${toLuau(key)}]=${toLuau(item)}`)}}`;
-}
-
-/** Everything that a VM has to compile: the host, the scripts, and the job itself as a table. */
-export function chunksOf({ tree, program, args, game = [] }: Job): Chunk[] {
-	const chunks = readdirSync(fromRoot("tools/host")).map((name) => ({
-		id: path.parse(name).name,
-		file: `tools/host/${name}`,
-		source: readText(fromRoot("tools/host", name)),
-	}));
-	const outline = (place: Tree) =>
-		place.map(({ file, source, ...instance }) => {
-			const id = String(chunks.length);
-			chunks.push({ id, file, source: withHostGlobals(source) });
-			return { ...instance, chunk: id };
+	const outline = (place: Tree, name: string) =>
+		place.map(({ file, source, ...instance }, index) => {
+			if (!isScript(instance)) return instance;
+			const id = `${name}${index}`;
+			chunks[id] = { file, source: withHostGlobals(source) };
+			// A game's hand-written scripts may set globals, which no other script or server must see.
+			return { ...instance, chunk: { id, ownGlobals: place === game && !COMPILED.test(source) } };
 		});
-	const job = { program, args, enums: ENUMS, tree: outline(tree), game: outline(game) };
-	return [...chunks, { id: "job", file: "job", source: `return ${toLuau(job)}` }];
+	const job = { program, args, tree: outline(tree, "tree"), game: outline(game, "game") };
+	chunks.job = { file: "job", source: `return ${toLuau(job)}` };
+	chunks.enums = { file: "enums", source: `return ${toLuau(ENUMS)}` };
+	return chunks;
 }

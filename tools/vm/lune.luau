@@ -4,12 +4,14 @@ local luau = require("@lune/luau")
 local process = require("@lune/process")
 local serde = require("@lune/serde")
 
-local chunks = {}
-for _, chunk in serde.decode("json", fs.readFile(process.args[1])) do
+local chunks = serde.decode("json", fs.readFile(process.args[1]))
+
+local function compile(id)
+	local chunk = chunks[id]
 	-- As on a Roblox server, only a module that asks for it is compiled to machine code.
 	local codegenEnabled = string.find(chunk.source, "^%-%-!native") ~= nil
-	local _, loaded = pcall(luau.load, chunk.source, { debugName = `={chunk.file}`, codegenEnabled = codegenEnabled })
-	chunks[chunk.id] = loaded
+	local succeeded, loaded = pcall(luau.load, chunk.source, { debugName = `={chunk.file}`, codegenEnabled = codegenEnabled })
+	return if succeeded then loaded else tostring(loaded)
 end
 
 -- Lune's `coroutine.resume` turns a thread's error into text with a traceback. Roblox's gives the value itself.
@@ -33,4 +35,4 @@ function faithfulCoroutine.resume(thread, ...)
 	return restoreError(coroutine.resume(thread, ...))
 end
 
-chunks.main(chunks, { coroutine = faithfulCoroutine, error = rememberingError })
+compile("main")(compile, { coroutine = faithfulCoroutine, error = rememberingError })
