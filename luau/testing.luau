@@ -1,2 +1,2 @@
 -- The simulator, for a game's own tests.
-return require(script.Parent.src.testing)
+return require(script.Parent).testing

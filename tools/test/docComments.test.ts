@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { checker, exportsOf } from "./exports";
+import { loadSources } from "../luauTypes/sources";
+
+const { checker, exportsOf } = loadSources();
 
 for (const file of ["src/index.ts", "src/testing/index.ts"]) {
 	it(`documents every export of ${file}`, () => {

@@ -1,83 +1,60 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import ts from "typescript";
 import { readText } from "../build/tree";
+import { generateLuauTypes, TYPES_FILE } from "../luauTypes/generate";
+import { loadSources } from "../luauTypes/sources";
 import { fromRoot } from "../paths";
-import { runProgram } from "../programs";
-import { scratchDirectory, writeFiles } from "../scratch";
-import { checker, exportsOf } from "./exports";
+import { analyse } from "./analyse";
 
-const LUAU = readText(fromRoot("luau/init.luau"));
-const DECLARATIONS = new Map(
-	Array.from(
-		LUAU.replace(/--.*/g, "").matchAll(/^(?:export )?type (\w+)[^=]*=([^]*?)(?=^export |^type |^return )/gm),
-		([, name, body]) => [name!, body!],
-	),
-);
+const LUAU = readText(fromRoot(TYPES_FILE)).replaceAll("\r\n", "\n");
 
-/** A Luau type's own fields and string literals, and those of the types that it is made of. */
-function luauMembers(name: string): string[] {
-	const members: string[] = [];
-	const open: string[] = [];
-	for (const [token] of (DECLARATIONS.get(name) ?? "").matchAll(/->|[{(<>)}]|"\w+"|\[\w+\]|\w+:?/g)) {
-		if ("{(<".includes(token)) open.push(token);
-		else if (">)}".includes(token)) open.pop();
-		else if (open.length === 0) members.push(...(token.startsWith('"') ? [token] : luauMembers(token)));
-		else if (open.join() !== "{") continue;
-		else if (token.startsWith("["))
-			members.push(...luauMembers(token.slice(1, -1)).map((key) => `${key.slice(1, -1)}:`));
-		else if (token.endsWith(":") || (token.startsWith('"') && members.at(-1) === "kind:")) members.push(token);
-	}
-	return members;
-}
-
-function typescriptMembers(type: ts.Type): string[] {
-	if (type.isUnion()) return type.types.flatMap(typescriptMembers);
-	if (type.isStringLiteral()) return [`"${type.value}"`];
-	if (!(type.flags & ts.TypeFlags.StructuredType)) return [];
-	return type.getProperties().flatMap((property) => {
-		const propertyType = checker.getTypeOfSymbol(property);
-		return [`${property.name}:`, ...(propertyType.isStringLiteral() ? typescriptMembers(propertyType) : [])];
-	});
-}
-
-/** Type-checks a script against the Luau types. The analyser knows nothing of Roblox, so that is stubbed. */
-function analyse(script: string, solver = "new"): void {
-	const directory = writeFiles(scratchDirectory(), {
-		"Enum.luau": "export type ProductPurchaseDecision = {}\nexport type ReceiptDecision = {}\nreturn {}",
-		"SafeDataStore.luau": LUAU.replace("require(script.src)", "(nil :: unknown)").replace(
-			"\n\n",
-			`\nlocal Enum = require("./Enum"); type Player = { Name: string }\n`,
-		),
-		"game.luau": `--!strict\nlocal SafeDataStore = require("./SafeDataStore")\n${script}`,
-	});
-	runProgram("luaur-analyze", [`--solver=${solver}`, "SafeDataStore.luau", "game.luau"], directory);
+/** The types, were this at the end of the entry module. */
+function generateWith(addition: string): string {
+	return generateLuauTypes(loadSources((file, text) => (file === "src/index.ts" ? text + addition : text)));
 }
 
 describe("the Luau types", () => {
-	const exported = [...exportsOf("src/index.ts")];
-	const types = exported.filter(([, symbol]) => symbol.flags & ts.SymbolFlags.Type);
-
-	it("are the module's types", () => {
-		const names = Array.from(LUAU.matchAll(/^export type (\w+)/gm), ([, name]) => name);
-		assert.deepEqual(new Set(names), new Set(types.map(([name]) => name)));
+	it("are what `npm run build:types` writes", () => {
+		assert.equal(LUAU, generateLuauTypes(loadSources()));
 	});
 
-	it("name the module's functions", () => {
-		const functions = exported.filter(([, symbol]) => symbol.flags & ts.SymbolFlags.Value);
-		assert.deepEqual(new Set(luauMembers("SafeDataStore")), new Set(functions.map(([name]) => `${name}:`)));
+	it("follow a change to the type of one field", () => {
+		const retype = (file: string, text: string) =>
+			file === "src/scheduler/call.ts" ? text.replace("timeout?: number", "timeout?: boolean") : text;
+		assert.match(generateLuauTypes(loadSources(retype)), /^export type GetOptions = \{[^}]*timeout: boolean\?/m);
 	});
 
-	it("have the same members as the module's", () => {
-		for (const [name, symbol] of types) {
-			const members = typescriptMembers(checker.getDeclaredTypeOfSymbol(symbol));
-			assert.deepEqual({ [name]: new Set(luauMembers(name)) }, { [name]: new Set(members) });
-		}
+	it("take in a new function, with the types that it uses", () => {
+		const luau = generateWith(`
+			interface Base { readonly end?: readonly [number, string] }
+			/** A board. */
+			export interface Board<T> extends Base {
+				top(count?: number): Map<string, T>;
+				readonly onTop?: (names: ReadonlySet<string>, ...rest: number[]) => void;
+				readonly order: "up" | "down" | false;
+			}
+			export function getBoard<T extends object>(options: Pick<Base, "end">): Board<T> { throw options; }`);
+		const board = `--- A board.
+export type Board<T = any> = {
+	top: (self: Board<T>, count: number?) -> { [string]: T },
+	onTop: ((names: { [string]: boolean }, ...number) -> ())?,
+	order: false | "up" | "down",
+	["end"]: { number | string }?,
+}`;
+		assert.equal(/--- A board.[^]*?\n}/.exec(luau)?.[0], board);
+		assert.doesNotThrow(() => analyse(luau, `print(SafeDataStore.getBoard({}):top(3).alice)`));
+	});
+
+	it("name a type that Luau has nothing for", () => {
+		assert.throws(
+			() => generateWith("export interface Odd<T> { name: keyof T }"),
+			/Odd uses keyof T.*overrides.ts/,
+		);
 	});
 
 	for (const solver of ["new", "old"]) {
 		it(`accept ordinary use under the ${solver} solver`, () => {
-			assert.doesNotThrow(() => analyse(readText(fromRoot("test/types/use.luau")), solver));
+			assert.doesNotThrow(() => analyse(LUAU, readText(fromRoot("test/types/use.luau")), { solver }));
 		});
 	}
 
@@ -86,7 +63,9 @@ describe("the Luau types", () => {
 		`coins:set(1, "many")`,
 		`print(coins:get(1).value)`,
 		`coins:get(1, { priority = "urgent" })`,
+		`coins:get(1, { timeout = true })`,
+		`SafeDataStore.testing.createWorld():advance("a day")`,
 	]) {
-		it(`refuse ${wrong}`, () => assert.throws(() => analyse(store + wrong), /game.luau\(4,\d+\): TypeError/));
+		it(`refuse ${wrong}`, () => assert.throws(() => analyse(LUAU, store + wrong), /game.luau\(4,\d+\): TypeError/));
 	}
 });
