@@ -59,13 +59,64 @@ local enums = setmetatable({}, {
 })
 datatypes.Enum = named("Enums", "Enum", enums)
 
-datatypes.Vector3 = {
-	zero = vector.zero,
-	one = vector.one,
-	new = function(x, y, z)
-		return vector.create(x or 0, y or 0, z or 0)
-	end,
-}
+--- Defines an immutable type whose values each hold an array of numbers. `members` has its methods, and `getters` its
+--- properties. It gives a function that makes a value, and one that gives the numbers of an argument.
+function datatypes.define(typeName, members, getters, operators)
+	local numbers = setmetatable({}, { __mode = "k" })
+	local metamethods = table.clone(operators)
+	function metamethods.__index(self, key)
+		if getters[key] then
+			return getters[key](numbers[self])
+		end
+		return members[key] or error(`{key} is not a valid member of {typeName}`, 2)
+	end
+	function metamethods.__newindex(_, key)
+		error(`{key} cannot be assigned to`, 2)
+	end
+	function metamethods.__tostring(self)
+		local texts = {}
+		for index, number in numbers[self] do
+			texts[index] = string.format("%.9g", number)
+		end
+		return table.concat(texts, ", ")
+	end
+	function metamethods.__eq(a, b)
+		for index, number in numbers[a] do
+			if number ~= numbers[b][index] then
+				return false
+			end
+		end
+		return true
+	end
+
+	local function make(...)
+		local own = table.pack(...)
+		for index = 1, own.n do
+			local number = tonumber(own[index]) or error(`{typeName} takes numbers, not {datatypes.typeof(own[index])}`, 3)
+			-- Roblox keeps 32 bits of each, so a serializer's round trip is no more exact here than there.
+			own[index] = vector.create(number, 0, 0).x
+		end
+		own.n = nil
+		local value = datatypes.new(typeName, metamethods)
+		numbers[value] = own
+		return value
+	end
+	local function unpack(value)
+		return table.unpack(numbers[value] or error(`{typeName} expected, got {datatypes.typeof(value)}`, 3))
+	end
+	return make, unpack
+end
+
+--- A getter for each of `names`, which are those of a value's first numbers.
+function datatypes.fields(names)
+	local getters = {}
+	for index, name in names do
+		getters[name] = function(numbers)
+			return numbers[index]
+		end
+	end
+	return getters
+end
 
 function datatypes.DateTime(unixTime)
 	local function fromMillis(millis)

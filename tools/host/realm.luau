@@ -101,7 +101,9 @@ local function createGlobals(realm, machine)
 				return newInstance(realm, className, parent)
 			end,
 		},
-		Vector3 = datatypes.Vector3,
+		Vector3 = host.import("vector3").Vector3,
+		CFrame = host.import("cframe"),
+		Color3 = host.import("color3"),
 	}
 end
 
@@ -113,10 +115,10 @@ return function(tree, machine)
 	realm.game = realm.globals.game
 	populate(realm, tree)
 
-	--- The instance at a path such as "ReplicatedStorage/Project".
+	--- The instance at a path such as "ReplicatedStorage/Project", or at a list of names.
 	function realm.find(path)
 		local instance = realm.game
-		for name in string.gmatch(path, "[^/]+") do
+		for _, name in if type(path) == "string" then string.split(path, "/") else path do
 			instance = instance:WaitForChild(name)
 		end
 		return instance

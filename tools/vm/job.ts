@@ -25,7 +25,7 @@ export interface Chunk {
 const HOST_GLOBALS = [
 	...["script", "require", "game", "workspace", "_G", "shared", "print", "warn", "typeof", "error"],
 	...["task", "wait", "spawn", "delay", "tick", "time", "os", "DateTime", "Random", "math.random"],
-	...["Enum", "Instance", "Vector3", "coroutine.resume"],
+	...["Enum", "Instance", "Vector3", "CFrame", "Color3", "coroutine.resume"],
 ].map((use) => ({ name: use.split(".")[0]!, pattern: new RegExp(`\\b${use}`) }));
 
 const COMPILED = /^(--!.*\n)*-- Compiled with roblox-ts/;
