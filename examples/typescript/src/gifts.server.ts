@@ -1,28 +1,18 @@
-// Player data with purchases, and gifts that reach a player on any server or offline.
-import { getProfiles } from "@rbxts/safe-datastore";
-import { MarketplaceService } from "@rbxts/services";
-import { t } from "@rbxts/t";
+// Everyone gives coins to one player, who may be on any server or offline.
+import { edited } from "@rbxts/safe-datastore";
+import { Players } from "@rbxts/services";
+import { players } from "./playerData";
 
-const GEMS_BY_PRODUCT = new Map([[123456, 100]]);
 const BIRTHDAY_USER_ID = 1;
-const isGift = t.interface({ gems: t.integer });
+const COINS = 5;
 
-const profiles = getProfiles("Players", {
-	template: { gems: 0, visits: 0 },
-	schema: t.interface({ gems: t.integer, visits: t.integer }),
-	onMessage: (data, message) => (isGift(message) ? { ...data, gems: data.gems + message.gems } : undefined),
+Players.PlayerAdded.Connect((player) => {
+	const loaded = players.waitFor(player);
+	if (!loaded.ok || player.UserId === BIRTHDAY_USER_ID) return;
+	// The coins leave this profile and reach the other once, or neither happens.
+	const result = loaded.value.give(BIRTHDAY_USER_ID, { coins: COINS }, (data) =>
+		data.coins >= COINS ? edited(data, (draft) => (draft.coins -= COINS)) : undefined,
+	);
+	if (!result.ok) warn(result.error.message);
+	else print(`${player.Name} ${result.cancelled ? "cannot afford" : "sent"} a gift`);
 });
-
-const players = profiles.trackPlayers({
-	onLoaded: (player, profile) => {
-		profile.update((data) => ({ ...data, visits: data.visits + 1 }));
-		const sent = profiles.send(BIRTHDAY_USER_ID, { gems: 5 });
-		if (sent.ok) print(`${player.Name} sent a gift`);
-		else warn(sent.error.message);
-	},
-});
-
-MarketplaceService.ProcessReceipt = players.receipts((data, receipt) => {
-	const gems = GEMS_BY_PRODUCT.get(receipt.ProductId);
-	return gems === undefined ? undefined : { ...data, gems: data.gems + gems };
-}).processReceipt;
