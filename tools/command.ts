@@ -3,6 +3,10 @@ export class Failure extends Error {}
 
 /** Runs a command's body, which answers whether it succeeded. */
 export function runCommand(body: () => Promise<boolean>): void {
+	// The reader has seen enough, as `head` does.
+	process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+		if (error.code !== "EPIPE") throw error;
+	});
 	body().then(
 		(succeeded) => (process.exitCode = succeeded ? 0 : 1),
 		(error: unknown) => {

@@ -3,7 +3,7 @@ import { Failure } from "./command";
 import { ROOT } from "./paths";
 
 export function missingProgram(name: string): Failure {
-	return new Failure(`${name} is not on the PATH. rokit.toml pins it: run \`rokit install\`.`);
+	return new Failure(`${name} is not on the PATH. SafeDataStore's rokit.toml pins it, for \`rokit install\`.`);
 }
 
 /** Runs a program from the PATH to its end, and returns what it printed. */

@@ -1,15 +1,16 @@
 import { spawnSync } from "node:child_process";
-import { Option, program } from "commander";
+import { program } from "commander";
 import { buildSpecs } from "./build/compile";
 import { runCommand } from "./command";
+import { vmFlag } from "./flags";
 import { formatReport, runSpecs } from "./specs/runSpecs";
-import { VMS, type Vm } from "./vm/run";
+import type { Vm } from "./vm/run";
 
 program
 	.name("npm test --")
 	.description("Runs the TestEZ specs. With no arguments, it runs the Open Cloud client's tests first.")
 	.argument("[filter...]", "run only the specs whose full name contains this text")
-	.addOption(new Option("--vm <name>", "the Luau VM").choices(VMS).default("embedded"))
+	.addOption(vmFlag())
 	.parse();
 
 function cloudTestsPass(): boolean {

@@ -6,10 +6,17 @@ import { ROOT } from "../paths";
 import { readProject } from "../project/readProject";
 import type { Tree } from "./tree";
 
+function findCompiler(directory: string): string {
+	try {
+		return require.resolve("roblox-ts/out/CLI/cli.js", { paths: [directory, ROOT] });
+	} catch {
+		throw new Failure(`roblox-ts is not installed in ${directory}. Run \`npm install\` there.`);
+	}
+}
+
 /** Runs roblox-ts in `directory`, and throws its diagnostics. */
 export function rbxtsc(directory: string, args: readonly string[] = []): void {
-	const compiler = require.resolve("roblox-ts/out/CLI/cli.js");
-	const run = spawnSync(process.execPath, [compiler, ...args], { cwd: directory, encoding: "utf8" });
+	const run = spawnSync(process.execPath, [findCompiler(directory), ...args], { cwd: directory, encoding: "utf8" });
 	if (run.status !== 0) {
 		throw new Failure(`Compiling failed:\n${stripVTControlCharacters(run.stdout + run.stderr).trim()}`);
 	}

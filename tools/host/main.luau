@@ -21,9 +21,7 @@ local scheduler = host.import("scheduler")
 local ended = false
 scheduler.task.spawn(function()
 	local realm = host.import("rootRealm")
-	local succeeded, result = xpcall(host.import(host.job.program), function(problem)
-		return debug.traceback(tostring(problem), 2)
-	end, realm, host.job.args)
+	local succeeded, result = xpcall(host.import(host.job.program), output.traceback, realm, host.job.args)
 	if not succeeded then
 		output.send("error", result)
 	elseif result ~= nil then

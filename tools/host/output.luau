@@ -13,6 +13,11 @@ function output.send(kind, text)
 	print(`@host {kind} {(string.gsub(text, "[%c%%]", escape))}`)
 end
 
+--- A handler for `xpcall`.
+function output.traceback(problem)
+	return debug.traceback(tostring(problem), 2)
+end
+
 --- The line that `print` makes of its arguments.
 function output.join(...)
 	local parts = {}

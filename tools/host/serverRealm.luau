@@ -12,7 +12,7 @@ return function(tree, server, print, warn, fleet)
 	local platform, settings = server.platform, server.experience.settings
 	local eventsPassOwner = settings.ownerPassesThrough == "both" or settings.ownerPassesThrough == "event"
 	local started = platform.clock()
-	return host.import("realm")(tree, {
+	local realm = host.import("realm")(tree, {
 		task = server.task,
 		clock = platform.clock,
 		uptime = function()
@@ -42,16 +42,18 @@ return function(tree, server, print, warn, fleet)
 				platform.bindToClose(callback)
 			end,
 		},
-		createServices = function(realm)
-			server.Players.realm = realm
+		createServices = function(own)
+			server.Players.realm = own
 			return {
 				DataStoreService = server.DataStoreService,
 				MarketplaceService = server.MarketplaceService,
 				MessagingService = server.MessagingService,
 				Players = server.Players,
-				TeleportService = fleet and host.import("teleportService")(realm, server, fleet),
+				TeleportService = fleet and host.import("teleportService")(own, server, fleet),
 				TestService = {},
 			}
 		end,
 	})
+	realm.globals._G.SimulatedServer = server
+	return realm
 end

@@ -3,6 +3,8 @@ import { explain } from "../vm/explain";
 import type { RunOptions } from "../vm/run";
 import { runForResult } from "../vm/runEntry";
 
+export const STUDIO_KINDS = ["unpublished", "noApiAccess", "apiAccess", "teamCreate"] as const;
+
 /** One run of a game, in a world of its own. */
 export interface Session {
 	readonly seed: number;
@@ -13,7 +15,7 @@ export interface Session {
 	readonly faultRate: number;
 	/** Simulated seconds until the servers shut down. */
 	readonly seconds: number;
-	readonly studio?: "unpublished" | "noApiAccess" | "apiAccess";
+	readonly studio?: (typeof STUDIO_KINDS)[number];
 	/** How many are there before the scripts start. */
 	readonly playersAtStart?: number;
 	/** The names of the server scripts to start, if not all. */
@@ -50,6 +52,11 @@ function faultsOf(rate: number) {
 	};
 }
 
+/** The place in which the host finds the simulator of a model. */
+export function withSimulator(model: Tree): Tree {
+	return mount(model, "ReplicatedStorage/Project");
+}
+
 /** Runs a game once for each session, on the simulator of `model`. */
 export async function play(
 	model: Tree,
@@ -58,7 +65,7 @@ export async function play(
 	options?: RunOptions,
 ): Promise<Outcome[]> {
 	const args = sessions.map((session) => ({ ...session, faults: faultsOf(session.faultRate) }));
-	const job = { tree: mount(model, "ReplicatedStorage/Project"), game, program: "play", args };
+	const job = { tree: withSimulator(model), game, program: "play", args };
 	const outcomes = await runForResult<Outcome[]>(job, options);
 	return outcomes.map((outcome) => ({
 		...outcome,

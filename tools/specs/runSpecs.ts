@@ -1,6 +1,7 @@
 import type { Tree } from "../build/tree";
 import { Failure } from "../command";
 import { explain } from "../vm/explain";
+import type { Job } from "../vm/job";
 import { runJob, type RunOptions } from "../vm/run";
 
 export interface SpecOptions extends RunOptions {
@@ -14,11 +15,11 @@ export interface SpecReport {
 	readonly failures: { name: string; message: string }[];
 }
 
-/** Runs a place's TestEZ specs. The timeout holds for each spec. */
-export async function runSpecs(tree: Tree, { filter = "", ...options }: SpecOptions = {}): Promise<SpecReport> {
+/** Runs a job whose program reports tests as it goes. The timeout holds for each of them. */
+export async function runTests(job: Job, options: RunOptions): Promise<SpecReport> {
 	const report: SpecReport = { passed: 0, skipped: 0, failures: [] };
 	let name = "loading the specs";
-	const fail = (message: string) => report.failures.push({ name, message: explain(message, tree) });
+	const fail = (message: string) => report.failures.push({ name, message: explain(message, job.game ?? job.tree) });
 	const onMessage = (kind: string, text: string) => {
 		if (kind === "spec") name = text;
 		else if (kind === "error") fail(text);
@@ -26,11 +27,16 @@ export async function runSpecs(tree: Tree, { filter = "", ...options }: SpecOpti
 		// TestEZ passes a spec whose spawned thread failed.
 		else if (kind === "passed" && report.failures.at(-1)?.name !== name) report.passed++;
 	};
-	await runJob({ tree, program: "specs", args: filter }, onMessage, options).catch((error: unknown) => {
+	await runJob(job, onMessage, options).catch((error: unknown) => {
 		if (!(error instanceof Failure)) throw error;
 		fail(error.message);
 	});
 	return report;
+}
+
+/** Runs the TestEZ specs of `buildSpecs()`. */
+export function runSpecs(tree: Tree, { filter = "", ...options }: SpecOptions = {}): Promise<SpecReport> {
+	return runTests({ tree, program: "specs", args: { filter } }, options);
 }
 
 export function formatReport({ passed, skipped, failures }: SpecReport): string {

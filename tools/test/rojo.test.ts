@@ -74,6 +74,14 @@ describe("what Rojo builds", () => {
 		for (const [userId, seconds] of leaving) assert.equal(profiles.get(userId!)?.data.seconds, Number(seconds));
 	});
 
+	it("shows the Luau example's playtime in the player list", async () => {
+		const source = `game.Players.PlayerRemoving:Connect(function(player) print("shown", player.leaderstats.Seconds.Value) end)`;
+		const watcher = { path: ["Workspace", "watch"], className: "Script", file: "watch.luau", source };
+		const session = { only: ["playtime", "watch"], servers: 1, players: 1, seconds: 30, faultRate: 0 };
+		const outcome = await playCleanly(model, [...luauExample, watcher], session, "lune");
+		assert.deepEqual(printed(outcome, /^shown (\d+)/), [["29"]]);
+	});
+
 	it("ranks the Luau example's best scores", async () => {
 		const outcome = await playCleanly(model, luauExample, { only: ["leaderboard"] }, "lune");
 		const best = new Map<string, number>();

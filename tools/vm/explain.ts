@@ -1,6 +1,6 @@
 import type { Tree } from "../build/tree";
 
-const PLUMBING = /^(tools\/host\/|loader|\[C\])|tools\/vm\/lune|@rbxts\/testez\/|RuntimeLib/;
+const PLUMBING = /^(tools\/host\/|loader|\[C\])|tools\/vm\/lune|[/_]testez[/@]|RuntimeLib|model\/simulator\/time\//;
 
 /** Drops the runner's own frames from an error, and quotes the lines that it names: there are no source maps. */
 export function explain(error: string, tree: Tree): string {

@@ -10,12 +10,17 @@ import { missingProgram } from "../programs";
 import { scratchDirectory } from "../scratch";
 import { chunksOf, type Job } from "./job";
 
-/** Nested coroutines use Node's stack, and overflow its default size. */
-const NODE_FLAGS = ["--stack-size=4000", "--import", pathToFileURL(require.resolve("tsx")).href];
+/** It is TypeScript in the checkout, and JavaScript in the packed runner. */
+const EMBEDDED = require.resolve("./embedded");
+const LOADER_FLAGS = EMBEDDED.endsWith(".ts") ? ["--import", pathToFileURL(require.resolve("tsx")).href] : [];
 const COMMANDS = {
-	embedded: [process.execPath, ...NODE_FLAGS, fromRoot("tools/vm/embedded.ts")],
+	// Nested coroutines use Node's stack, and overflow its default size.
+	embedded: [process.execPath, "--stack-size=4000", ...LOADER_FLAGS, EMBEDDED],
 	lune: ["lune", "run", fromRoot("tools/vm/lune.luau")],
 } as const;
+
+/** Most runs of a game are over before V8's optimising compiler would pay for itself, so it waits longer. */
+const SHORT_RUN_FLAG = "--wasm-tiering-budget=2000000000";
 
 export type Vm = keyof typeof COMMANDS;
 export const VMS = Object.keys(COMMANDS) as Vm[];
@@ -38,7 +43,8 @@ export async function runJob(
 	writeFileSync(jobFile, JSON.stringify(chunksOf(job)));
 
 	const [command, ...args] = COMMANDS[vm];
-	const child = spawn(command, [...args, jobFile], { stdio: ["ignore", "pipe", "inherit"] });
+	const flags = vm === "embedded" && job.game !== undefined ? [SHORT_RUN_FLAG] : [];
+	const child = spawn(command, [...flags, ...args, jobFile], { stdio: ["ignore", "pipe", "inherit"] });
 	const watchdog = setTimeout(() => child.kill("SIGKILL"), timeout * 1000);
 	createInterface(child.stdout).on("line", (line) => {
 		const [, kind, escaped] = /^@host (\w+) (.*)$/s.exec(line) ?? [];
