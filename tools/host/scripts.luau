@@ -14,7 +14,7 @@ local function runChunk(realm, script)
 		return realm.require(if type(target) == "string" then realm.resolve(script, target) else target)
 	end
 	if chunk.ownGlobals then
-		setfenv(main, setmetatable({}, { __index = _G }))
+		setfenv(main, setmetatable({}, { __index = host.import("standardGlobals") }))
 	end
 	return main(globals)
 end

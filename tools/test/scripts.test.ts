@@ -32,7 +32,7 @@ const BUSY = item(
 	"Script",
 	"ServerStorage/Coin/Busy",
 	`runs = (runs or 0) + 1
-	print("started", runs)
+	print("started", tostring(runs))
 	task.delay(2, print, "timer")
 	workspace.Bell.Event:Connect(print)
 	local frames = 0
