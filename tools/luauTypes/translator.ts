@@ -32,6 +32,10 @@ function boundOf({ symbol }: ts.Type): ts.TypeNode | undefined {
 	return ts.isTypeParameterDeclaration(node) ? node.constraint : undefined;
 }
 
+function isList(node: ts.TypeNode | undefined): boolean {
+	return node !== undefined && ts.isArrayTypeNode(ts.isTypeOperatorNode(node) ? node.type : node);
+}
+
 function replacementOf(node: ts.TypeNode | undefined): string | undefined {
 	return node && ts.isTypeReferenceNode(node) ? REPLACEMENTS[node.typeName.getText()] : undefined;
 }
@@ -64,7 +68,7 @@ export class Translator {
 		const declaration = symbol.declarations![0] as ts.DeclarationWithTypeParameters;
 		return ts.getEffectiveTypeParameterDeclarations(declaration).map((node) => ({
 			type: this.checker.getTypeAtLocation(node),
-			isList: node.constraint !== undefined && ts.isArrayTypeNode(node.constraint),
+			isList: isList(node.constraint),
 		}));
 	}
 
@@ -197,7 +201,7 @@ export class Translator {
 				(type) => type === generic || (this.checker.isArrayType(type) && this.argumentsOf(type)[0] === generic),
 			);
 		const generics = (signature.typeParameters ?? []).filter(
-			(generic) => isInferred(generic) && !replacementOf(boundOf(generic)),
+			(generic) => isInferred(generic) && !isList(boundOf(generic)) && !replacementOf(boundOf(generic)),
 		);
 		for (const generic of generics) this.generics.add(generic);
 
@@ -218,7 +222,8 @@ export class Translator {
 		if (this.checker.isTupleType(type)) return this.argumentsOf(type).map((item) => this.translate(item));
 		if (this.checker.isArrayType(type)) return [`...${this.translate(this.argumentsOf(type)[0]!)}`];
 		// A named type's list of further arguments is empty unless it is given, and a function's takes anything.
-		return ts.isTypeAliasDeclaration(type.symbol.declarations![0]!.parent) ? [] : ["...any"];
+		const owner = type.getSymbol()?.declarations?.[0]?.parent;
+		return type.isTypeParameter() && ts.isTypeAliasDeclaration(owner!) ? [] : ["...any"];
 	}
 
 	private results(type: ts.Type): string {

@@ -5,6 +5,7 @@ import { buildSpecs, rbxtsc } from "../build/compile";
 import { readRobloxFile, rojoBuild } from "../build/rojo";
 import { isScript, readText, type Tree } from "../build/tree";
 import { fromRoot, ROOT } from "../paths";
+import { coinsGame } from "../play/comparison";
 import { valuesIn } from "../play/play";
 import { readProject } from "../project/readProject";
 import { scratchDirectory } from "../scratch";
@@ -41,6 +42,7 @@ describe("what Rojo builds", () => {
 			readProject(fromRoot("default.project.json")),
 		);
 		assertSameScripts(model, readProject(fromRoot("model.project.json")));
+		assertSameScripts(buildWithRojo("examples/coins/default.project.json", "coins.rbxl"), coinsGame());
 	});
 
 	it("is the model again from the Wally package, which has the npm package's version", () => {

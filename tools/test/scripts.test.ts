@@ -105,6 +105,12 @@ describe("a module", () => {
 	});
 });
 
+it("has the simulator both as a field of the model's root and as its child", async () => {
+	const main = `local root = script.Parent.SafeDataStore
+		print(require(root).testing == require(root.testing), type(require(root.testing).createWorld))`;
+	assert.equal(await printedBy(main, []), "true function");
+});
+
 describe("the example game", () => {
 	const session = { ...DEFAULT_SESSION, seconds: 60 };
 	const purse = readText(fromRoot("examples/coins/purses/profiles.luau"));
