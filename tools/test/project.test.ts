@@ -80,6 +80,18 @@ describe("a Rojo project", () => {
 		assert.throws(() => readBinaryModel(cut, "cut.rbxm"), /cut.rbxm is not a whole binary Roblox model/);
 	});
 
+	it("says which files it does not read", (context) => {
+		const warn = context.mock.method(console, "warn", () => {});
+		const project = json({ name: "Game", syncRules: [], tree: { $path: "src" } });
+		const files = { "default.project.json": project, "src/Map.rbxmx": "", "src/prices.toml": "" };
+		const [, , prices] = readProject(path.join(writeFiles(scratchDirectory(), files), "default.project.json"));
+		assert.match(
+			warn.mock.calls.map((call) => call.arguments[0]).join(),
+			/syncRules.*Map.rbxmx is an empty folder/,
+		);
+		assert.match(prices!.source, /^error\("src\/prices.toml cannot be required/);
+	});
+
 	const refusals: [name: string, project: string, message: RegExp][] = [
 		["broken JSON", `{\n"name": "Game"\n"tree": {} }`, /project.json:3 is not valid JSON.*CommaExpected/],
 		["no tree", "{}", /The tree in .* must be a JSON object/],
