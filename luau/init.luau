@@ -1,6 +1,65 @@
 --!strict
 -- The root of the model. roblox-ts emits no Luau types, so `npm run build:types` writes this file from the TypeScript.
 
+--- A total that every server can add to, as often as it likes.
+export type Counter = {
+	--- Adds a whole number, 1 by default, which may be negative. It does not yield, and is stored within about 15 s.
+	add: (self: Counter, delta: number?) -> Result<nil>,
+	--- The total, with all of this server's adds, and those of other servers up to about half a minute ago. It yields
+	--- unless its cache is fresh, and answers the last good total through an outage.
+	get: (self: Counter, options: WaitOptions?) -> Result<number>,
+	--- Yields until this server's adds so far are stored. If it fails they still wait, so do not add them again.
+	flush: (self: Counter, options: WaitOptions?) -> Result<nil>,
+}
+
+--- Scores that every server can submit and rank. Its reads yield unless their cache is fresh.
+export type Leaderboard = {
+	--- Offers a whole number as the key's score. It does not yield, and is stored within about 15 s.
+	submit: (self: Leaderboard, key: Key, score: number) -> Result<nil>,
+	--- The best 1 to 100 entries, 100 by default, up to a minute old. It answers the last good list through an outage.
+	top: (self: Leaderboard, count: number?, options: PeriodOptions?) -> Result<{ LeaderboardEntry }>,
+	--- The rank that a score has, or would have.
+	rankOf: (self: Leaderboard, score: number, options: PeriodOptions?) -> Result<Rank>,
+	--- Yields until the key's entry in one period is gone for good, and answers the score that it had.
+	remove: (self: Leaderboard, key: Key, options: PeriodOptions?) -> Result<number?>,
+	--- Yields until this server's scores so far are stored. If it fails they still wait.
+	flush: (self: Leaderboard, options: WaitOptions?) -> Result<nil>,
+}
+
+--- A line of a leaderboard.
+export type LeaderboardEntry = {
+	--- One more than the number of better scores, so equal scores share a rank.
+	rank: number,
+	--- As a string, also where it was submitted as a number.
+	key: string,
+	--- The score that is kept.
+	score: number,
+}
+
+--- Options of `getLeaderboard`. Every server must give the same ones.
+export type LeaderboardOptions = {
+	--- Which of a key's scores counts. With `"lowest"`, low scores also rank first. Default `"highest"`.
+	keep: ("highest" | "lowest" | "latest")?,
+	--- The board starts afresh at midnight UTC: every day, on Mondays, or on the first of the month. Default never.
+	period: ("day" | "week" | "month")?,
+}
+
+--- Options of the calls that are about one period of a leaderboard.
+export type PeriodOptions = {
+	--- 1 is the period that ended last. Default 0, the present one.
+	periodsAgo: number?,
+	--- Seconds until the call answers. Default 60, or the `timeout` given to `start`.
+	timeout: number?,
+}
+
+--- Where a score stands.
+export type Rank = {
+	--- One more than the number of better scores.
+	rank: number,
+	--- True if it was counted in the top 100, and false if it is an estimate.
+	exact: boolean,
+}
+
 --- What a call is about: one key, or a whole store when `key` is absent. It is frozen, as events hand it to the game.
 export type Address = {
 	--- The store's name. Empty for a listing of stores.
@@ -87,7 +146,7 @@ export type KeyInfo = {
 export type Outcome = "notApplied" | "unknown"
 
 --- What every call answers. Check `ok` to reach `value` or `error`.
-export type Result<T = any> = Failure | Success<T>
+export type Result<T = any> = Success<T> | Failure
 
 --- What went wrong, and whether the write happened all the same.
 export type StoreError = {
@@ -123,6 +182,8 @@ export type SafeDataStore = {
 	getStore: (name: string, options: StoreOptions<any>?) -> Store<any>,
 	getOrderedStore: (name: string, options: OrderedStoreOptions?) -> OrderedStore,
 	getProfiles: (name: string, options: ProfilesOptions<any>) -> Profiles<any>,
+	getCounter: (name: string) -> Counter,
+	getLeaderboard: (name: string, options: LeaderboardOptions?) -> Leaderboard,
 	trade: Trade,
 	edited: <T>(data: T, edit: (draft: T) -> ...any) -> T,
 	listStores: (options: ListStoresOptions?) -> Listing<StoreInfo>,
@@ -203,7 +264,7 @@ export type Profile<T = any> = {
 	--- Calls back for every change, in order, at the end of its frame. Returns a function that disconnects it.
 	onChanged: (self: Profile<T>, callback: (data: T, previous: T) -> ()) -> () -> (),
 	--- Calls back now, and for every change of the value at `path`. Returns a function that disconnects it.
-	observe: (self: Profile<T>, path: { any }, callback: (value: any, previous: any) -> ()) -> () -> (),
+	observe: <P>(self: Profile<T>, path: P, callback: (value: any, previous: any) -> ()) -> () -> (),
 	--- Calls back once, when the profile is no longer active. Returns a function that disconnects it.
 	onReleased: (self: Profile<T>, callback: (reason: ReleaseReason) -> ()) -> () -> (),
 	--- Calls back once, with what became of the final save. Returns a function that disconnects it.
@@ -972,10 +1033,14 @@ type Module = {
 	start: (options: StartOptions?) -> (),
 	--- A standard data store. It never yields, and throws on a wrong name or option.
 	getStore: (name: string, options: StoreOptions<any>?) -> Store<any>,
-	--- An ordered data store, for leaderboards. It never yields, and throws on a wrong name or option.
+	--- An ordered data store. It never yields, and throws on a wrong name or option.
 	getOrderedStore: (name: string, options: OrderedStoreOptions?) -> OrderedStore,
 	--- Player data that one server at a time holds. It never yields, and throws on a wrong name, option or template.
 	getProfiles: (name: string, options: ProfilesOptions<any>) -> Profiles<any>,
+	--- A total that a whole fleet adds to, with each add counted once. It never yields, and throws on a wrong name.
+	getCounter: (name: string) -> Counter,
+	--- Scores with a top list, and a rank for any score. It never yields, and throws on a wrong name or option.
+	getLeaderboard: (name: string, options: LeaderboardOptions?) -> Leaderboard,
 	--- Changes two or more profiles that this server holds. Every one of them stores its side, or none does. It yields.
 	trade: Trade,
 	--- Gives `edit` a mutable copy of frozen data, and returns that copy. It lets any change be written as an edit.

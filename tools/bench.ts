@@ -4,7 +4,9 @@ import { Option, program } from "commander";
 import pLimit from "p-limit";
 import { CPU_SECTIONS } from "./bench/cpu";
 import { fleet } from "./bench/fleet";
+import { journal } from "./bench/journal";
 import { countTargets, formatMarkdown, writePage } from "./bench/page";
+import { PROFILE_CPU_SECTIONS } from "./bench/profileCpu";
 import { profiles } from "./bench/profiles";
 import { toMarkdown, type Measure, type Table } from "./bench/section";
 import { sharedKey, workloads } from "./bench/workloads";
@@ -14,7 +16,7 @@ import { numberFlag } from "./flags";
 import { VMS, type Vm } from "./vm/run";
 import { runEntry } from "./vm/runEntry";
 
-const SECTIONS = [workloads, sharedKey, fleet, profiles, ...CPU_SECTIONS];
+const SECTIONS = [workloads, sharedKey, fleet, profiles, journal, ...CPU_SECTIONS, ...PROFILE_CPU_SECTIONS];
 const NAMES = SECTIONS.map(({ name }) => name).join(", ");
 const PUBLISHED_SEED = 1;
 const TIMEOUT_SECONDS = 1800;

@@ -52,6 +52,12 @@ export function asStepCall(call: Call | undefined): StepCall | undefined {
 	return call instanceof StepCall ? call : undefined;
 }
 
+/** A step that throws fails its own call, and not the calls that were folded with it. */
+function runStep(step: Step, entry: Entry): ReturnType<Step> {
+	const [ran, made] = pcall(step, entry);
+	return ran ? made : new Problem({ kind: "transformFailed", retryable: false, reason: tostring(made) });
+}
+
 interface Member {
 	readonly call: StepCall;
 	readonly writes: boolean;
@@ -194,7 +200,7 @@ export class Batch {
 	private fold(call: StepCall): void {
 		const { address } = call;
 		call.batch = this;
-		const made = isAnswered(call) ? answer(undefined) : call.step(this.entry);
+		const made = isAnswered(call) ? answer(undefined) : runStep(call.step, this.entry);
 		const writes = !isProblem(made) && made.is === "write";
 		if (writes) {
 			this.written = made.content;

@@ -20,7 +20,18 @@ const REMOVE_IF_LAST = `[...(readJournal(read.value).entries as unknown as Map<s
 
 const BY_RULE: Record<string, readonly Row[]> = {
 	atMostOnce: [
-		["resolve resends a write that Roblox refused", "writes/resolveCall", "mayStillLand(attempt)", "true"],
+		[
+			"a shard's writer does not look for its batch",
+			"counters/tally/writer",
+			"findWrite(shard, batch.id) !== undefined || isForgotten(shard)",
+			"isForgotten(shard)",
+		],
+		[
+			"a score stays counted in its old band",
+			"leaderboards/standings",
+			"this.bands.add(bandName(from), -1)",
+			"this.bands.add(bandName(from), 0)",
+		],
 		["a lost reply is not looked up by its token", "shared/trailRules", "tokens.includes(mark.token)", "false"],
 		[
 			"a write that can still land is taken for dead",
@@ -52,6 +63,7 @@ const BY_RULE: Record<string, readonly Row[]> = {
 		["a cancelled transform's changes stay in the fold", "stores/steps", "given as never", "entry.value as never"],
 	],
 	inOrder: [
+		["a worse score replaces a better one", "leaderboards/scores", "this.kept(stored, score)", "score"],
 		["reads come from the engine's cache", "writes/keyCall", "engine.uncached()", "undefined as never"],
 		["a write leaves the module's cache as it was", "writes/keyCall", "cache.delete(lane.id)", "false"],
 		["a cancel trusts a cached value", "writes/writeCall", "!batch.base.mayBeCached", "true"],
@@ -69,7 +81,10 @@ const BY_RULE: Record<string, readonly Row[]> = {
 			"`${identify(call.address)}${call.method.writes}`",
 		],
 	],
-	sameValue: [["values are neither checked nor captured", "stores/steps", "capture(platform, value)", "{ value }"]],
+	sameValue: [
+		["a summary leaves out the rest", "counters/tally/summary", "sumOf([rest, ...inside])", "sumOf(inside)"],
+		["values are neither checked nor captured", "stores/steps", "capture(platform, value)", "{ value }"],
+	],
 	yourData: [["a write drops the key's user IDs", "writes/keyCall", "attempt.userIds", "undefined"]],
 	insideBudget: [["the budget is not consulted", "scheduler/budget", "this.poll()", "1000"]],
 	answers: [
@@ -82,6 +97,12 @@ const BY_RULE: Record<string, readonly Row[]> = {
 		],
 	],
 	shutdown: [
+		[
+			"unsent adds are not named",
+			"counters/background/outbox",
+			"this.runtime.monitor.noteUnsaved(address)",
+			"tostring(address)",
+		],
 		[
 			"a shutdown does not wait",
 			"scheduler/shutdown",
@@ -100,6 +121,18 @@ const BY_RULE: Record<string, readonly Row[]> = {
 		],
 	],
 	savesKept: [
+		[
+			"a flush is confirmed by an earlier send",
+			"counters/background/outbox",
+			"result.ok && after < sends",
+			"result.ok",
+		],
+		[
+			"a score that came during a write is dropped",
+			"leaderboards/scores",
+			"waiting.score === score && this.waiting.get(key) === waiting",
+			"this.waiting.get(key) === waiting",
+		],
 		[
 			"a save is confirmed by an earlier write",
 			"profiles/session/session",

@@ -9,7 +9,8 @@ import { fromRoot } from "../paths";
 const LAYERS = [
 	["index", "testing/"],
 	["library"],
-	["counters/", "leaderboards/"],
+	["leaderboards/"],
+	["counters/"],
 	["profiles/"],
 	["profiles/import/"],
 	["profiles/session/"],

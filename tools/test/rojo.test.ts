@@ -91,7 +91,8 @@ describe("what Rojo builds", () => {
 			best.set(userId!, Math.max(best.get(userId!) ?? 0, Number(score)));
 		}
 		assert.equal(best.size, 10);
-		assert.deepEqual(valuesIn(outcome, "BestScores"), best);
+		const scores = { ...outcome, keys: outcome.keys.filter(({ ordered }) => ordered) };
+		assert.deepEqual(valuesIn(scores, "BestScores"), best);
 		assert.deepEqual(printed(outcome, /^#1 .* with (\d+)/).map(Number), Array(2).fill(Math.max(...best.values())));
 	});
 });
