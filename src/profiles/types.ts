@@ -31,7 +31,7 @@ export interface ProfilesOptions<T> {
 	readonly importFrom?: ImportOptions;
 }
 
-/** Options of the calls that wait for a profile's lock or its save. */
+/** Options of the calls that wait for a lock, a save or a flush. */
 export interface WaitOptions {
 	/** Seconds until the call answers. Default 60, or the `timeout` given to `start`. */
 	readonly timeout?: number;

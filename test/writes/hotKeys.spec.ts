@@ -108,6 +108,22 @@ export = () => {
 		assert(answeredAt[0] > 6 && answeredAt[1] - answeredAt[0] < 0.5, answeredAt.join(", "));
 	});
 
+	it("fails only the step that throws, when others are folded with it", () => {
+		const world = createWorld();
+		const server = world.addServer({ players: 10 });
+		const runtime = new Runtime(server.platform, new Threads(server.platform));
+		const address = makeAddress("Store", "global", false, "key");
+		const answers: string[] = [];
+		for (const step of [() => write({ value: 1 }), () => error("broken"), () => write({ value: 2 })]) {
+			stepOn(runtime, address, step).submit({ rank: RANKS.normal }, (result) => {
+				answers.push(result.ok ? "ok" : result.error.kind);
+			});
+		}
+		world.advance(5);
+		expect(answers.join()).to.equal("ok,transformFailed,ok");
+		expect(server.counters.requests.UpdateAsync).to.equal(1);
+	});
+
 	it("answers notApplied, never unknown, to writes that lose until their time is up", () => {
 		const { world, store, launch } = setUp();
 		crowd(world, 60);

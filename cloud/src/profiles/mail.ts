@@ -1,3 +1,4 @@
+import { MAX_MESSAGE_BYTES, MAX_MESSAGES, topicOf } from "../../../src/shared/mail";
 import type { Lock } from "../../../src/shared/profileFormat";
 import { CloudError, expected } from "../errors";
 import { emptyReply } from "../http/replies";
@@ -8,10 +9,6 @@ import { newToken } from "../writes/trail";
 import { writeEntry } from "../writes/writeEntry";
 import { checkGameStore } from "./journals";
 import { readRecord, toJson } from "./record";
-
-/** The module's own limits: a full inbox fits beside the largest profile. */
-const MAX_MESSAGES = 100;
-const MAX_MESSAGE_BYTES = 2048;
 
 /** Where a message that has been stored now waits. */
 export interface Delivery {
@@ -25,7 +22,7 @@ export interface Delivery {
 /** Signals a lock's holder, once. That only makes things faster, so a failure is given back rather than thrown. */
 export async function signalHolder(transport: Transport, kind: "mail" | "nudge", { server, session }: Lock) {
 	const message = JSON.stringify({ from: "OpenCloud", [kind]: [session] });
-	const body = JSON.stringify({ topic: `SafeDataStore:${server}`, message });
+	const body = JSON.stringify({ topic: topicOf(server), message });
 	const request = { method: "POST", path: ":publishMessage", body, reply: emptyReply, attempts: 1 } as const;
 	return transport.send(request).then(() => undefined, expected);
 }

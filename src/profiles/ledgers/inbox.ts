@@ -1,15 +1,12 @@
 import { Platform } from "../../engine/platform";
 import { fail, isProblem, Problem } from "../../engine/problem";
+import { MAX_MESSAGE_BYTES, MAX_MESSAGES } from "../../shared/mail";
 import { ProfileRecord, StoredMessage } from "../../shared/profileFormat";
 import { copyValue } from "../../validation/copy";
 import { capture, Captured } from "../../validation/values";
 import { State } from "../data/workingCopy";
 import { withoutOpened } from "../record/applyEntry";
 import { Account, Ledger } from "./ledger";
-
-/** A full inbox fits in what `MAX_PROFILE_BYTES` leaves of the key, so mail can never block a save. */
-const MAX_MESSAGES = 100;
-const MAX_MESSAGE_BYTES = 2048;
 
 const FULL = new Problem({
 	kind: "inboxFull",

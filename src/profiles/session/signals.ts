@@ -1,5 +1,6 @@
 import { t } from "@rbxts/t";
 import { Messaging } from "../../engine/messaging";
+import { topicOf } from "../../shared/mail";
 import { Runtime } from "../../stores/runtime";
 
 /** `nudge`: please release. `busy`: the holder is alive, and trying to. `mail`: the inbox has something new. */
@@ -15,10 +16,6 @@ const sessions = t.optional(t.array(t.string));
 const isMessage = t.interface({ from: t.string, nudge: sessions, busy: sessions, mail: sessions });
 
 type Outbox = { readonly kind: SignalKind; readonly session: string }[];
-
-function topicOf(server: string): string {
-	return `SafeDataStore:${server}`;
-}
 
 /**
  * Best-effort signals about sessions, between servers. They only make things faster or more patient: who may write is
