@@ -69,11 +69,16 @@ export class Support {
 			read: (value) => unlessNewer(this.settings.shape, salvageRecord(value)),
 			prepare: (current) => ({ record: restoreRecord(current, earlier.value) }),
 		};
-		return this.withLock(address, purpose, timeout && timeLeft(), (session, _, onResult) => {
-			session.release("released");
-			// The write that took the lock has done the work, so only the unlocking is left to wait for.
-			session.awaitFinal(timeLeft(), () => onResult(DONE));
-		});
+		return this.withLock(
+			address,
+			purpose,
+			timeout === undefined ? undefined : timeLeft(),
+			(session, _, onResult) => {
+				session.release("released");
+				// The write that took the lock has done the work, so only the unlocking is left to wait for.
+				session.awaitFinal(timeLeft(), () => onResult(DONE));
+			},
+		);
 	}
 
 	public erase(address: Address, timeout: number | undefined): Result<undefined> {
@@ -83,17 +88,22 @@ export class Support {
 			read: salvageRecord,
 			prepare: (current) => ({ record: eraseRecord(current), tags: { userIds: [], metadata: {} } }),
 		};
-		return this.withLock(address, purpose, timeout && timeLeft(), (session, blank, onResult) => {
-			let result: Result<undefined> | undefined;
-			// The lock is kept throughout, so that the removal cannot take a new session's saves with it.
-			session.leavingSeconds = timeLeft() + 2 * ENGINE_TIMEOUT_SECONDS;
-			session.onLeaving = () => {
-				result = this.clearJournals(address, blank, timeLeft);
-				if (result.ok && !this.keepsMarker) this.removeKey(session, timeLeft, onResult);
-			};
-			session.release("released");
-			session.awaitFinal(timeLeft() + 0.02, () => onResult(result ?? fail(address, NOT_CLEARED, "unknown")));
-		});
+		return this.withLock(
+			address,
+			purpose,
+			timeout === undefined ? undefined : timeLeft(),
+			(session, blank, onResult) => {
+				let result: Result<undefined> | undefined;
+				// The lock is kept throughout, so that the removal cannot take a new session's saves with it.
+				session.leavingSeconds = timeLeft() + 2 * ENGINE_TIMEOUT_SECONDS;
+				session.onLeaving = () => {
+					result = this.clearJournals(address, blank, timeLeft);
+					if (result.ok && !this.keepsMarker) this.removeKey(session, timeLeft, onResult);
+				};
+				session.release("released");
+				session.awaitFinal(timeLeft() + 0.02, () => onResult(result ?? fail(address, NOT_CLEARED, "unknown")));
+			},
+		);
 	}
 
 	/** The stored record with its journal entry applied. */

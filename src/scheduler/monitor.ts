@@ -100,7 +100,7 @@ export class Monitor {
 		this.emit({ kind, address, error: failure });
 		const detail = failure.cause ?? (failure.path === undefined ? undefined : `at ${failure.path}`);
 		if (what !== undefined)
-			this.warnOf(what, address, failure, detail ? `: ${detail}` : ". onEvent has the error.");
+			this.warnOf(what, address, failure, detail !== undefined ? `: ${detail}` : ". onEvent has the error.");
 	}
 
 	public noteUnsaved(address: Address): void {

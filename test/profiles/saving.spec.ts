@@ -176,7 +176,7 @@ export = () => {
 		});
 
 		it("gets through a full queue, and an error that no retry cures", () => {
-			const { world, a, storedCoins } = setUpGames();
+			const { a, storedCoins } = setUpGames();
 			const profile = a.load();
 			a.library.start({ queueLimit: 1 });
 			a.server.failNext({ key: "slow", fault: "hang", times: 9 });

@@ -176,7 +176,8 @@ export class Watch {
 			this.nextReadAt =
 				startedAt + math.clamp(valueBytes / READ_BYTES_PER_SECOND, least, LONGEST_READ_GAP_SECONDS);
 			this.nextReadAt = math.max(this.nextReadAt, startedAt + TICK_SECONDS * 0.9);
-			if (failures === 0) this.roundTrip = math.min(this.now() - startedAt, this.roundTrip || math.huge);
+			const quickest = this.roundTrip > 0 ? this.roundTrip : math.huge;
+			if (failures === 0) this.roundTrip = math.min(this.now() - startedAt, quickest);
 		});
 	}
 
