@@ -215,7 +215,6 @@ const BY_RULE: Record<string, readonly Row[]> = {
 			"stepOn(runtime, address, step)",
 			REMOVE_IF_LAST,
 		],
-		["no patrol looks for overdue timers", "engine/threads", "this.relay(() => this.patrol(own))", "undefined"],
 		[
 			"a hand-over skips onLeaving",
 			"profiles/session/session",

@@ -21,7 +21,7 @@ function isErasure(moment: Moment): boolean {
 }
 
 /** The call of `restore` or `erase` that the commit belongs to, if any. */
-function findSupport({ support }: History, subject: string, moment: Moment): History["support"] {
+export function findSupport({ support }: History, subject: string, moment: Moment): History["support"] {
 	const { commit, entries } = moment;
 	const isRestore = entries[0] === "old" && entries.every((entry) => FROM_LOADS.includes(entry));
 	if (!isTaking(moment) || !(isErasure(moment) || isRestore)) return [];
