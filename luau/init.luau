@@ -341,7 +341,7 @@ export type ViewOptions = {
 	priority: Priority?,
 }
 
---- Options of the calls that wait for a profile's lock or its save.
+--- Options of the calls that wait for a lock, a save or a flush.
 export type WaitOptions = {
 	--- Seconds until the call answers. Default 60, or the `timeout` given to `start`.
 	timeout: number?,
