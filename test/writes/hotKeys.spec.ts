@@ -120,7 +120,7 @@ export = () => {
 			});
 		}
 		world.advance(5);
-		expect(answers.join()).to.equal("ok,transformFailed,ok");
+		expect(answers.join(",")).to.equal("ok,transformFailed,ok");
 		expect(server.counters.requests.UpdateAsync).to.equal(1);
 	});
 
