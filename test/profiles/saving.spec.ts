@@ -2,7 +2,7 @@ import { t } from "@rbxts/t";
 import { JOURNAL_STORE } from "../../src/shared/journalFormat";
 import { meter } from "../../src/validation/copy";
 import { assertMentions, assertSame, errorOf, requestCount, times, valueOf } from "../support/harness";
-import { commitsTo, Data, earn, setUpGames } from "./support";
+import { commitsTo, Data, earn, journals, setUpGames } from "./support";
 
 export = () => {
 	describe("update", () => {
@@ -114,6 +114,19 @@ export = () => {
 				expect(commitsTo(world, "Players").size()).to.equal(2);
 			});
 		}
+
+		it("leaves no journal behind when its holder closes while the next server cannot read the profile", () => {
+			const { world, a, b } = setUpGames();
+			earn(a.load(), 5);
+			world.advance(3);
+			const loading = b.launch(() => b.profiles.load(1));
+			world.advance(0.2);
+			b.server.failNext({ store: "Players", times: 9 });
+			a.server.shutdown();
+			world.advance(70);
+			expect(valueOf(loading.result).get().coins).to.equal(5);
+			assertSame(journals(world), []);
+		});
 
 		it("ends unlocked with the newest data when the release follows a slow autosave", () => {
 			const { world, a, record, storedCoins } = setUpGames();

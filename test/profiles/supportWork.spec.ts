@@ -1,5 +1,5 @@
 import { assertSame, errorOf, valueOf } from "../support/harness";
-import { addGame, ADDRESS, earn, journals, setUpGames } from "./support";
+import { addGame, ADDRESS, commitsTo, earn, journals, setUpGames } from "./support";
 
 /** A profile with 5 coins an hour ago, and a purchase since. */
 function withHistory() {
@@ -131,6 +131,23 @@ export = () => {
 				valueOf(a.run(() => a.profiles.erase(1)));
 				expect(record()).to.equal(undefined);
 			}
+		});
+
+		it("lets a final save reach the key, though it was asked for before the release", () => {
+			const { world, a } = setUpGames();
+			const profile = a.load();
+			earn(profile, 5);
+			a.server.startOutage("dataStores", 10);
+			a.launch(() => profile.save());
+			world.advance(1);
+			const erasing = a.launch(() => a.profiles.erase(1));
+			world.advance(1);
+			a.launch(() => profile.release());
+			world.advance(60);
+			valueOf(erasing.result);
+			expect(commitsTo(world, "Players").some(({ json }) => json?.match('"coins":5')[0] !== undefined)).to.equal(
+				true,
+			);
 		});
 
 		it("blanks the profile when the key cannot be removed", () => {

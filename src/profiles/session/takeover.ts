@@ -66,6 +66,7 @@ const TIMED_OUT = new Problem({
 export class Takeover {
 	private isStopped = false;
 	private isGettingReady = false;
+	private isEarly = false;
 	private request?: Submission<ProfileRecord>;
 	private timer?: Timer;
 	private waiting?: { lock: Lock; readonly since: number; readonly watch: Watch; readonly waiter: Waiter };
@@ -114,9 +115,6 @@ export class Takeover {
 	private poll(rank: number): void {
 		const { runtime } = this.host;
 		const startedAt = runtime.platform.clock();
-		// Folded into one write with it, support work would replace a final save that the key had never held.
-		if (this.purpose.isSupport && this.host.isReleasing(this.address))
-			return this.pollAt(startedAt + QUICK_POLL_SECONDS);
 		runtime.threads.cancel(this.timer);
 		const request = stepOn<ProfileRecord>(runtime, this.address, (entry) => this.step(entry));
 		this.request = request;
@@ -133,7 +131,9 @@ export class Takeover {
 		const stored = purpose.read(value);
 		if (isProblem(stored)) return stored;
 		const { lock } = stored;
-		if (lock?.session === session || this.isStopped || (lock !== undefined && !this.mayTake(lock)))
+		// Folded into one write with it, support work would replace a final save that the key had never held.
+		this.isEarly = purpose.isSupport === true && host.isReleasing(this.address);
+		if (lock?.session === session || this.isStopped || this.isEarly || (lock !== undefined && !this.mayTake(lock)))
 			return answer(stored);
 
 		const free = lock === undefined ? stored : recover(stored, this.waiting!.watch.entryFor(lock.session));
@@ -164,6 +164,7 @@ export class Takeover {
 		const { lock } = record;
 		if (lock?.session === this.session) return this.finish({ ok: true, value: { ...this.offered!, record, info } });
 		if (this.isStopped) return this.finish();
+		if (this.isEarly) return this.pollAt(startedAt + QUICK_POLL_SECONDS);
 		this.isGettingReady = lock === undefined;
 		if (lock === undefined) return this.getReady();
 

@@ -230,7 +230,9 @@ export class Watch {
 
 	private see(journal: JournalRecord): void {
 		const before = this.journal;
-		this.journal = journal;
+		// Its holder has removed it, and never writes it again. A seal would only leave a key behind.
+		const isRetired = journal === NO_JOURNAL && before !== undefined && before !== NO_JOURNAL;
+		this.journal = isRetired ? { ...journal, sealed: true } : journal;
 		if (journal.beat !== before?.beat) {
 			this.hasWritten = before !== undefined;
 			if (this.hasWritten) this.restart();

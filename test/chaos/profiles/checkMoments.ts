@@ -1,5 +1,5 @@
 import { endOf, nameOf, verdictOf } from "../calls";
-import { Findings, Rule } from "../findings";
+import { Exception, Findings, Rule } from "../findings";
 import { History } from "./history";
 import { isTaking, JOURNALS, Moment, Timeline } from "./timeline";
 
@@ -35,11 +35,20 @@ export function findSupport({ support }: History, subject: string, moment: Momen
 	);
 }
 
+/** The write that created the key was made again, straight after another server had removed the key. */
+function excuseFirstWrite({ commit, before }: Moment): Exception | undefined {
+	let first = before!;
+	while (first.before !== undefined) first = first.before;
+	const isAfterRemoval = before!.commit.json === undefined && before!.commit.server !== commit.server;
+	return isAfterRemoval && first.commit.json === commit.json ? "firstWriteRace" : undefined;
+}
+
 function checkLock(findings: Findings, where: string, moment: Moment, owners: Map<string, number>): void {
 	const { commit, record, before, journalBefore, entries } = moment;
 	const [was, lock] = [before?.record.lock, record.lock];
 	if (isTaking(moment)) {
-		if (owners.has(lock!.session)) findings.report("oneWriter", `${where} brought back a lock that had ended`);
+		if (owners.has(lock!.session))
+			findings.report("oneWriter", `${where} brought back a lock that had ended`, excuseFirstWrite(moment));
 		owners.set(lock!.session, commit.server);
 		// One commit can fold a server's release and its next load.
 		const isOwn = owners.get(was?.session ?? "") === commit.server;

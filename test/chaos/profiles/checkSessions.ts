@@ -1,6 +1,5 @@
 import { Exception, Findings } from "../findings";
 import { Host, Stage } from "../stage";
-import { findSupport } from "./checkMoments";
 import { History, Session } from "./history";
 import { isTaking, JournalCommit, Moment, Timeline } from "./timeline";
 
@@ -85,15 +84,10 @@ function excuseShutdown(
 }
 
 /** A change that a profile accepted is stored in the end, and the game is told the truth if it is not. */
-function checkProgress(stage: Stage, findings: Findings, timeline: Timeline, history: History, session: Session): void {
+function checkProgress(stage: Stage, findings: Findings, timeline: Timeline, session: Session): void {
 	const { host, subject, changes, endings, interval } = session;
 	const lost = changes.find(({ entry }) => timeline.arrivals(subject, entry).isEmpty());
 	if (lost === undefined) return;
-	// One commit can fold the final save and this server's own restore or erasure, which then replaces what it saved.
-	const [, ending] = findLock(timeline, session);
-	const isFolded =
-		ending?.commit.server === host.server.id && ending.commit.sentAt >= (session.reasons[0]?.at ?? math.huge);
-	if (isFolded && !findSupport(history, subject, ending).isEmpty()) return;
 	const message = "%s: server %d lost %s, made at %.2f s".format(subject, host.server.id, lost.entry, lost.at);
 	if (endings[0]?.ok) return findings.report("lifeCycle", `${message}, and said that the final save was stored`);
 
@@ -141,7 +135,7 @@ export function checkSession(
 	history: History,
 	session: Session,
 ): void {
-	checkProgress(stage, findings, timeline, history, session);
+	checkProgress(stage, findings, timeline, session);
 	checkEnding(findings, timeline, history, session);
 }
 
