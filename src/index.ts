@@ -11,7 +11,7 @@ export type { ErrorKind, Failure, KeyInfo, Outcome, Result, StoreError, Success 
 export type { SafeDataStore } from "./library";
 export type { Frozen } from "./profiles/data/frozen";
 export type { Migration } from "./profiles/data/shape";
-export type { ImportOptions } from "./profiles/import/importer";
+export type { ImportOptions } from "./profiles/import/options";
 export type { ReleaseReason } from "./profiles/session/session";
 export type {
 	Change,

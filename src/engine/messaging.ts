@@ -4,10 +4,11 @@ import { Threads } from "./threads";
 /** A subscription that has not answered by then is tried again. */
 const SUBSCRIBE_SECONDS = 10;
 
-/** One topic to listen on, and best-effort sends to others. Nothing here yields or throws. */
+/** One topic to listen on. Nothing here yields or throws. */
 export class Messaging {
 	private connection?: RBXScriptConnection;
 	private subscribingUntil = -math.huge;
+	private isClosed = false;
 
 	public constructor(
 		private readonly platform: Platform,
@@ -26,12 +27,19 @@ export class Messaging {
 				const connection = messagingService().SubscribeAsync(this.topic, ({ Data }) => this.onMessage(Data));
 				this.connection?.Disconnect();
 				this.connection = connection;
+				if (this.isClosed) connection.Disconnect();
 			});
 			this.subscribingUntil = -math.huge;
 		});
 	}
 
-	public send(topic: string, message: object): void {
-		this.threads.spawn(() => pcall(() => this.platform.messagingService().PublishAsync(topic, message)));
+	public close(): void {
+		this.isClosed = true;
+		this.connection?.Disconnect();
 	}
+}
+
+/** Best effort. It neither yields nor throws. */
+export function publish(platform: Platform, threads: Threads, topic: string, message: object): void {
+	threads.spawn(() => pcall(() => platform.messagingService().PublishAsync(topic, message)));
 }

@@ -1,25 +1,12 @@
 import { t } from "@rbxts/t";
-import { Address, identify } from "../engine/address";
 import { isProblem, Problem } from "../engine/problem";
 import { Runtime } from "../stores/runtime";
 import { openStore } from "../stores/store";
-import {
-	CALLBACK,
-	checkOptions,
-	demand,
-	demandName,
-	NAME,
-	oneOf,
-	required,
-	Rules,
-	TABLE,
-	wholeNumber,
-} from "../validation/options";
+import { CALLBACK, checkOptions, demand, demandName, NAME, required, Rules, TABLE } from "../validation/options";
 import { AnySchema, checkWritten } from "../validation/schema";
 import { edited } from "./data/edited";
 import { seal } from "./data/reseal";
 import { Shape } from "./data/shape";
-import { Importer, ImportOptions } from "./import/importer";
 import { ProfileSet } from "./profileSet";
 import { Sessions } from "./session/sessions";
 import { trade } from "./trade";
@@ -44,14 +31,6 @@ const PROFILES_RULES: Rules<ProfilesOptions<unknown>> = {
 	scope: NAME,
 	importFrom: TABLE,
 };
-const IMPORT_RULES: Rules<ImportOptions> = {
-	library: required(oneOf("ProfileStore", "ProfileService", "Lapis", "DocumentService", "plain")),
-	store: required(NAME),
-	scope: NAME,
-	key: CALLBACK,
-	convert: CALLBACK,
-	dataVersion: wholeNumber(0),
-};
 
 /** The part of the module that is loaded on first use. */
 export interface ProfileFunctions {
@@ -69,17 +48,6 @@ function createShape<T>({ template, schema: given, migrations = [] }: ProfilesOp
 	return new Shape(sealed, schema, migrations);
 }
 
-function createImporter(runtime: Runtime, place: Address, importFrom: ImportOptions): Importer {
-	demand(CALLER, checkOptions(importFrom, IMPORT_RULES, "importFrom."));
-	const { keyed } = openStore(runtime, importFrom.store, { scope: importFrom.scope });
-	if (importFrom.key === undefined && identify(keyed.place) === identify(place)) {
-		const reason =
-			"importFrom names these same keys, and an old server would overwrite them. Use a new store name.";
-		demand(CALLER, new Problem({ kind: "invalidArgument", reason }));
-	}
-	return new Importer(keyed, { ...importFrom });
-}
-
 /** Binds the functions to one server. All its sets of profiles share one journal. */
 export function bindProfiles(runtime: Runtime): ProfileFunctions {
 	const sessions = new Sessions(runtime);
@@ -89,9 +57,12 @@ export function bindProfiles(runtime: Runtime): ProfileFunctions {
 			demand(CALLER, checkOptions(options, PROFILES_RULES));
 			const { scope, importFrom, onMessage, autosaveSeconds } = options;
 			const store = openStore(runtime, name, { scope });
-			const importer = importFrom && createImporter(runtime, store.keyed.place, importFrom);
+			const shape = createShape(options);
+			const importer =
+				importFrom &&
+				import("./import/importer").expect().createImporter(store.keyed, importFrom, shape, onMessage);
 			return new ProfileSet(store, sessions, {
-				shape: createShape(options),
+				shape,
 				importer,
 				onMessage,
 				autosaveSeconds,

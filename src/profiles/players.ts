@@ -1,4 +1,5 @@
 import { Address } from "../engine/address";
+import { Latch } from "../engine/latch";
 import { fail, Problem } from "../engine/problem";
 import { checkThread } from "../scheduler/scheduler";
 import { Result } from "../shared/result";
@@ -8,7 +9,7 @@ import { CALLBACK, checkArgument, checkOptions, demand, Rules, SECONDS } from ".
 import { LoadedProfile } from "./profile";
 import { Cancel } from "./session/sessions";
 import { Change, LoadOptions, PlayerProfiles, Profile, ReceiptHandlers, TrackOptions } from "./types";
-import { waitFor } from "./waitFor";
+import { waitFor } from "../stores/waitFor";
 
 const TRACK_RULES: Rules<TrackOptions<unknown>> = {
 	onLoaded: CALLBACK,
@@ -118,7 +119,12 @@ export class Tracker<T> implements PlayerProfiles<T> {
 		const granted = waitFor<undefined>(this.runtime, (done) =>
 			profile.grantWithin(PurchaseId, change, math.huge, done),
 		);
-		return profile.report(`the grant of product ${receipt.ProductId} to`, granted).ok;
+		if (!profile.report(`the grant of product ${receipt.ProductId} to`, granted).ok) return false;
+		// Until the old key has the purchase, an old server could play on without it, and must be asked for it again.
+		const { mirror } = profile.session;
+		const isCopied = new Latch<boolean>(this.runtime.platform.task);
+		if (mirror !== undefined) mirror.awaitCopy((answer) => isCopied.open(answer));
+		return mirror === undefined || isCopied.wait();
 	}
 
 	private withVisit(player: Player, work: (visit: Visit<T>) => Result<LoadedProfile<T>>): Result<LoadedProfile<T>> {

@@ -16,7 +16,7 @@ import { ReleaseReason, Session } from "./session/session";
 import { Signals } from "./session/signals";
 import { DONE, OnResult } from "./session/waiters";
 import { Change, Profile, WaitOptions } from "./types";
-import { waitFor } from "./waitFor";
+import { waitFor } from "../stores/waitFor";
 
 const MAX_PURCHASE_ID_BYTES = 100;
 /** Once a gift is paid for it is sure to arrive, so `give` waits only this long to see it do so. */

@@ -17,7 +17,7 @@ import { STANDARD } from "../writes/protocol";
 import { Step, write } from "../writes/step";
 import { newId } from "../writes/trail";
 import { Frozen } from "./data/frozen";
-import { Importer } from "./import/importer";
+import type { Importer } from "./import/importer";
 import { addMessage, captureMessage } from "./ledgers/inbox";
 import { loadPurpose } from "./loadPurpose";
 import { OnLoad, Tracker } from "./players";
@@ -57,7 +57,7 @@ export class ProfileSet<T> implements Profiles<T> {
 		private readonly sessions: Sessions,
 		private readonly settings: Settings<T>,
 	) {
-		this.support = new Support(store, sessions, settings, settings.importer !== undefined);
+		this.support = new Support(store, sessions, settings, settings.importer);
 	}
 
 	public load(key: Key, options?: LoadOptions): Result<Profile<T>> {
@@ -149,8 +149,9 @@ export class ProfileSet<T> implements Profiles<T> {
 			onLoad(this.report(address, fail(address, tags), "a load of"));
 			return () => {};
 		}
-		const purpose = loadPurpose(address, settings.shape, settings.importer, tags);
-		return sessions.open(address, settings, purpose, timeout, (opened) => {
+		const { shape, importer } = settings;
+		const purpose = loadPurpose(address, shape, tags, importer !== undefined);
+		return sessions.open(address, settings, importer?.around(address, purpose) ?? purpose, timeout, (opened) => {
 			if (opened.ok)
 				return onLoad({
 					...opened,

@@ -8,16 +8,17 @@ import { Failure, Result } from "../shared/result";
 import { StandardStore } from "../stores/store";
 import { readOf, Submission } from "../stores/submit";
 import { RemoveCall } from "../writes/removeCall";
+import type { Importer } from "./import/importer";
 import { sweep } from "./journal/sweep";
 import { unlessNewer } from "./loadPurpose";
 import { applyEntry } from "./record/applyEntry";
 import { entryOf, journalAddress, readJournal } from "./record/readJournal";
 import { readRecord, salvageRecord } from "./record/readRecord";
+import { Purpose } from "./session/purpose";
 import { Session, SessionSettings } from "./session/session";
 import { Sessions } from "./session/sessions";
-import { Purpose } from "./session/takeover";
 import { DONE, OnResult } from "./session/waiters";
-import { waitFor } from "./waitFor";
+import { waitFor } from "../stores/waitFor";
 
 const NO_SUCH_VERSION = new Problem({
 	kind: "notFound",
@@ -25,7 +26,7 @@ const NO_SUCH_VERSION = new Problem({
 });
 const NOT_CLEARED = new Problem({
 	kind: "timeout",
-	reason: "the profile is erased, but a server's journal may still hold some of its data. Erase it again.",
+	reason: "the profile is erased, but a server's journal or the old key may still hold some of its data. Erase it again.",
 });
 const TAKEN_AGAIN = new Problem({ kind: "locked", reason: "the erased profile has been loaded again." });
 
@@ -34,12 +35,11 @@ type TimeLeft = () => number;
 
 /** Work on a profile that is not play: `view`, `restore` and `erase`. The arguments have been checked. */
 export class Support {
-	/** With `keepsMarker`, an erasure leaves a record that stops the old data from being imported again. */
 	public constructor(
 		private readonly store: StandardStore<unknown>,
 		private readonly sessions: Sessions,
 		private readonly settings: SessionSettings,
-		private readonly keepsMarker: boolean,
+		private readonly importer: Importer | undefined,
 	) {}
 
 	/** A record with its data as a load would give it. */
@@ -49,10 +49,12 @@ export class Support {
 		{ timeout, priority }: CallOptions,
 	): Result<ProfileRecord> {
 		const timeLeft = this.startClock(timeout);
-		const read =
+		let read =
 			version === undefined
 				? this.readLatest(address, timeLeft, priority)
 				: this.readVersion(address, version, timeLeft, priority);
+		if (read.ok && version === undefined && this.importer !== undefined)
+			read = this.importer.view(address, read, timeLeft);
 		if (!read.ok || read.value.data === undefined) return read;
 		const record = this.settings.shape.upgrade(read.value, "view");
 		return isProblem(record) ? fail(address, record) : { ...read, value: record };
@@ -71,7 +73,7 @@ export class Support {
 		};
 		return this.withLock(
 			address,
-			purpose,
+			this.importer?.around(address, purpose) ?? purpose,
 			timeout === undefined ? undefined : timeLeft(),
 			(session, _, onResult) => {
 				session.release("released");
@@ -83,10 +85,15 @@ export class Support {
 
 	public erase(address: Address, timeout: number | undefined): Result<undefined> {
 		const timeLeft = this.startClock(timeout);
+		const { importer } = this;
+		let turn: number | undefined;
 		const purpose: Purpose = {
 			isSupport: true,
 			read: salvageRecord,
-			prepare: (current) => ({ record: eraseRecord(current), tags: { userIds: [], metadata: {} } }),
+			prepare: (current) => {
+				turn = current.origin?.turn;
+				return { record: eraseRecord(current), tags: { userIds: [], metadata: {} } };
+			},
 		};
 		return this.withLock(
 			address,
@@ -97,8 +104,10 @@ export class Support {
 				// The lock is kept throughout, so that the removal cannot take a new session's saves with it.
 				session.leavingSeconds = timeLeft() + 2 * ENGINE_TIMEOUT_SECONDS;
 				session.onLeaving = () => {
-					result = this.clearJournals(address, blank, timeLeft);
-					if (result.ok && !this.keepsMarker) this.removeKey(session, timeLeft, onResult);
+					const cleared = this.clearJournals(address, blank, timeLeft);
+					// With an importer the blank record stays, or an old server that saved once more would undo the erasure.
+					result = cleared.ok && importer !== undefined ? importer.erase(session, turn, timeLeft) : cleared;
+					if (result.ok && importer === undefined) this.removeKey(session, timeLeft, onResult);
 				};
 				session.release("released");
 				session.awaitFinal(timeLeft() + 0.02, () => onResult(result ?? fail(address, NOT_CLEARED, "unknown")));

@@ -9,7 +9,7 @@ import { LoadedProfile, WAIT_RULES } from "./profile";
 import { Sessions } from "./session/sessions";
 import { DONE } from "./session/waiters";
 import { WaitOptions } from "./types";
-import { waitFor } from "./waitFor";
+import { waitFor } from "../stores/waitFor";
 
 const MAX_SIDES = 200;
 const isList = t.array(t.table);
@@ -62,6 +62,7 @@ export function trade(
 		);
 		const refusal = beginTrade(sessions.journal(), sides, exchange, (committed) => {
 			threads.cancel(timer);
+			if (committed) for (const { mirror } of sides) mirror?.writeNow();
 			onResult(
 				committed
 					? DONE

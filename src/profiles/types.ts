@@ -7,7 +7,7 @@ import { FieldSchemas, Schema } from "../validation/schema";
 import { Frozen, Thawed } from "./data/frozen";
 import { MissingAt, PathIn, PathToAny, ValueAt } from "./data/paths";
 import { Migration } from "./data/shape";
-import { ImportOptions } from "./import/importer";
+import { ImportOptions } from "./import/options";
 import { ReleaseReason } from "./session/session";
 
 /** Gives new data from frozen data, or undefined to leave it. It must not yield. */
@@ -27,7 +27,7 @@ export interface ProfilesOptions<T> {
 	readonly autosaveSeconds?: number;
 	/** Default `"global"`. */
 	readonly scope?: string;
-	/** Where to find the data of players who have no profile yet. */
+	/** Where another library keeps the players' data. It is imported, and kept in step so that the release can be reverted. */
 	readonly importFrom?: ImportOptions;
 }
 
@@ -134,7 +134,7 @@ export interface Profiles<T> {
 	listVersions(key: Key, options?: ListVersionsOptions): Listing<VersionInfo>;
 	/** Takes the profile and puts back an earlier version's data. The purchases, the inbox and the gifts stay as they are now. */
 	restore(key: Key, version: string, options?: WaitOptions): Result<undefined>;
-	/** Takes the profile and deletes it. */
+	/** Takes the profile and deletes it, and with `importFrom`, the old data too. */
 	erase(key: Key, options?: WaitOptions): Result<undefined>;
 }
 

@@ -5,7 +5,7 @@ export const JOURNAL_STORE = "SafeDataStoreJournals";
 /** The field that marks a value as a journal. It holds the version of the profile format. */
 export const JOURNAL_FIELD = "safeJournal";
 
-/** Names and array positions, which count from 1. It starts with `data`, `purchases`, `gifts` or `opened`. */
+/** Names and array positions, which count from 1. It starts with `data`, `purchases`, `gifts`, `opened` or `uncopied`. */
 export type Path = readonly (string | number)[];
 
 /** Puts a value at the path, or with none, removes the name. */

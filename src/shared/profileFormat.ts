@@ -40,6 +40,33 @@ export interface Leftover {
 	readonly session: string;
 }
 
+/** What a profile knows of the key that it was imported from. */
+export interface Origin {
+	/** A digest of that key's address. */
+	readonly key: string;
+	/** A digest of the old data that was last taken up. Absent in a profile that was imported in format 1. */
+	readonly digest?: string;
+	/** The number of the old key's last message that has been put in the inbox. */
+	readonly mail?: number;
+	/** Set while the old key is kept in step. What an old server then does there is newer than this record. */
+	readonly inStep?: boolean;
+	/** Rises with each load that keeps in step, and outranks earlier loads at the old key's lock. */
+	readonly turn?: number;
+	/** The stamp of the write-back that the old data had started from. */
+	readonly stamp?: number;
+}
+
+/** Something that must happen once, and that the old key may not have yet. It is undone if an old server plays on without it. */
+export interface Uncopied {
+	readonly purchase?: string;
+	/** The ID of a gift that was paid for. */
+	readonly gift?: string;
+	/** A message from the inbox that was opened. */
+	readonly message?: StoredMessage;
+	/** The number of a message in the old key that was opened. */
+	readonly oldMessage?: number;
+}
+
 export interface ProfileRecord {
 	readonly [FORMAT_FIELD]: number;
 	/** Absent until the first load, as when a gift is sent to someone who never played. */
@@ -60,4 +87,7 @@ export interface ProfileRecord {
 	readonly leftovers?: readonly Leftover[];
 	/** Set by an erasure, so that the next load does not import the player's old data again. */
 	readonly erased?: boolean;
+	readonly origin?: Origin;
+	/** By the stamp of the change. */
+	readonly uncopied?: Readonly<Record<string, Uncopied>>;
 }

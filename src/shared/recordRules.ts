@@ -30,6 +30,22 @@ const LOCK = fields(
 	["at", optional({ is: "number" })],
 );
 
+const MESSAGE = fields(["id", STRING], ["body", ANYTHING]);
+const ORIGIN = fields(
+	["key", STRING],
+	["digest", optional(STRING)],
+	["mail", optional(COUNT)],
+	["inStep", optional({ is: "boolean" })],
+	["turn", optional(COUNT)],
+	["stamp", optional(COUNT)],
+);
+const UNCOPIED = fields(
+	["purchase", optional(STRING)],
+	["gift", optional(STRING)],
+	["message", optional(MESSAGE)],
+	["oldMessage", optional({ is: "number" })],
+);
+
 /** Every field beside the format's version. Each may be absent. */
 export const RECORD_FIELDS: readonly (readonly [name: keyof ProfileRecord, shape: FieldShape])[] = [
 	["data", TABLE],
@@ -38,11 +54,13 @@ export const RECORD_FIELDS: readonly (readonly [name: keyof ProfileRecord, shape
 	["defaults", TABLE],
 	["lock", LOCK],
 	["purchases", { is: "list", of: STRING }],
-	["inbox", { is: "list", of: fields(["id", STRING], ["body", ANYTHING]) }],
+	["inbox", { is: "list", of: MESSAGE }],
 	["gifts", { is: "list", of: fields(["id", STRING], ["key", STRING], ["body", ANYTHING]) }],
 	["received", { is: "map", of: STRING }],
 	["leftovers", { is: "list", of: fields(["journal", STRING], ["session", STRING]) }],
 	["erased", { is: "boolean" }],
+	["origin", ORIGIN],
+	["uncopied", { is: "map", of: UNCOPIED }],
 ];
 
 export const EMPTY_RECORD: ProfileRecord = { [FORMAT_FIELD]: FORMAT_VERSION };

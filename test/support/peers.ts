@@ -30,6 +30,18 @@ export function loadPeer<Name extends keyof Peers>(server: Server, name: Name): 
 	return load(server, `node_modules/@rbxts/${name}/${PEER_MODULES[name]}`) as Peers[Name];
 }
 
+interface SavingMethod {
+	Get(): Promise<unknown>;
+	Set(value: unknown): Promise<void>;
+}
+
+/** The part of the unmodified DataStore2 that reads and writes one player's data. */
+export function loadDataStore2(server: Server, method: "OrderedBackups" | "Standard", Name: string, UserId: number) {
+	const path = `node_modules/@rbxts/datastore2/src/SavingMethods/${method}`;
+	const { new: create } = load(server, path) as Record<"new", (store: object) => SavingMethod>;
+	return create({ Name, UserId, Debug: () => {} });
+}
+
 /** The server's own copy of the real entry module. */
 export function loadEntryModule(server: Server): typeof SafeDataStore {
 	return load(server, "Project/src") as typeof SafeDataStore;

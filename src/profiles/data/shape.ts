@@ -25,7 +25,8 @@ export function migrationFailed(what: string, problem: Problem): Problem {
 export class Shape {
 	private readonly migrations: readonly Migrate[];
 	/** The fewest migrations that a server needs to read data which has had all of ours. */
-	private readonly oldestReader: number;
+	public readonly oldestReader: number;
+	public readonly latest: number;
 
 	/** `template` is sealed, or else it makes a new player's data from their key. */
 	public constructor(
@@ -34,6 +35,7 @@ export class Shape {
 		migrations: readonly Migration[],
 	) {
 		this.migrations = migrations.map((step) => (typeIs(step, "function") ? step : step.migrate));
+		this.latest = migrations.size();
 		const isBreaking = (step: Migration) => typeIs(step, "function") || step.backwardsCompatible !== true;
 		this.oldestReader = migrations.reduce((last, step, index) => (isBreaking(step) ? index + 1 : last), 0);
 	}
@@ -49,7 +51,7 @@ export class Shape {
 
 	public checkVersion({ dataVersion = 0, compatible }: ProfileRecord): Problem | undefined {
 		const needed = compatible?.to === dataVersion ? compatible.from : dataVersion;
-		return needed > this.migrations.size() ? newerData("the game") : undefined;
+		return needed > this.latest ? newerData("the game") : undefined;
 	}
 
 	/** The part of a record that a new player starts with. */
@@ -59,12 +61,12 @@ export class Shape {
 		const data = thrown ?? seal(made, owner);
 		const problem = isProblem(data) ? data : template === made ? undefined : checkWritten(this.schema, data);
 		if (problem !== undefined) return new Problem({ ...problem, reason: `for a new player, ${problem.reason}` });
-		return { data, dataVersion: this.migrations.size(), defaults: noteDefaults(data, undefined) };
+		return { data, dataVersion: this.latest, defaults: noteDefaults(data, undefined) };
 	}
 
 	/** A record that has data, with that migrated, filled in, checked, and sealed for `owner`. */
 	public upgrade(record: ProfileRecord, owner: string): ProfileRecord | Problem {
-		const [version, latest] = [record.dataVersion ?? 0, this.migrations.size()];
+		const [version, latest] = [record.dataVersion ?? 0, this.latest];
 		const migrated = this.checkVersion(record) ?? (version < latest ? this.migrate(record) : record);
 		if (isProblem(migrated)) return migrated;
 		const data = this.fill(migrated, owner);
@@ -80,6 +82,13 @@ export class Shape {
 		return { ...upgraded, dataVersion: latest, compatible };
 	}
 
+	/** The `defaults` for data from a library that never filled anything in: what one of its tables lacks, play removed. */
+	public filledIn(data: object): object {
+		const names = noteDefaults(this.defaults(), undefined) as Map<string, unknown>;
+		for (const [name] of names) if (!(data as Map<string, unknown>).has(name)) names.delete(name);
+		return names;
+	}
+
 	/** A template that is a function is for new players alone. What it makes can differ every time. */
 	private defaults(): object {
 		return typeIs(this.template, "function") ? NO_FIELDS : this.template;
@@ -88,7 +97,7 @@ export class Shape {
 	private migrate(record: ProfileRecord): ProfileRecord | Problem {
 		let data = copyValue(record.data!);
 		const gaps = findGaps(record.defaults, record.data, data);
-		for (const number of $range((record.dataVersion ?? 0) + 1, this.migrations.size())) {
+		for (const number of $range((record.dataVersion ?? 0) + 1, this.latest)) {
 			const [thrown, migrated] = protect("migration", this.migrations[number - 1], data as never);
 			if (thrown !== undefined || !typeIs(migrated, "table")) {
 				const problem = thrown ?? new Problem({ kind: "invalidValue", reason: "it must return the data." });

@@ -16,6 +16,7 @@ export interface Lists {
 	readonly gifts: readonly Gift[];
 	/** The IDs of the messages in the inbox whose effect is in the data. */
 	readonly opened: Readonly<Record<string, true | undefined>>;
+	readonly uncopied: NonNullable<ProfileRecord["uncopied"]>;
 }
 
 /** All that a session stores, after `revision` changes. */
@@ -84,6 +85,7 @@ export class WorkingCopy {
 			purchases: sealed(taken.purchases),
 			gifts: sealed(taken.gifts),
 			opened: sealed<Lists["opened"]>(undefined),
+			uncopied: sealed(taken.uncopied),
 		};
 	}
 

@@ -1,88 +1,121 @@
+// The door to this folder, which is loaded only by a game that has `importFrom`.
 import { Address } from "../../engine/address";
 import { fail, isProblem, Problem } from "../../engine/problem";
 import { RANKS } from "../../scheduler/call";
-import { ProfileRecord, StoredMessage } from "../../shared/profileFormat";
-import { KeyInfo, Result } from "../../shared/result";
+import { ProfileRecord } from "../../shared/profileFormat";
+import { Result, Success } from "../../shared/result";
 import { Keyed } from "../../stores/keyed";
-import { readOf } from "../../stores/submit";
-import { copyValue } from "../../validation/copy";
-import { protect } from "../../validation/protect";
-import { Tags } from "../../validation/tags";
-import { newId } from "../../writes/trail";
-import { migrationFailed } from "../data/shape";
-import { OldLibrary, OldProfile, READERS } from "./oldFormats";
+import { waitFor } from "../../stores/waitFor";
+import { Shape } from "../data/shape";
+import { Purpose, Taken } from "../session/purpose";
+import { Session } from "../session/session";
+import { Opening } from "../session/sessions";
+import { DONE } from "../session/waiters";
+import { Arrival } from "./arrival";
+import { Claimed } from "./claim";
+import { compare, mayBeNewer } from "./compare";
+import { OldKeyMirror } from "./mirror";
+import { Found, OldKey } from "./oldKey";
+import { ImportOptions, makePlan, Plan } from "./options";
+import { takeUp } from "./takeUp";
 
-/** Where a player's data was kept before. It is read on the player's first load, and never written. */
-export interface ImportOptions {
-	/** What wrote it. `"plain"` is a value stored with no library. */
-	readonly library: OldLibrary;
-	/** The old store's name. */
-	readonly store: string;
-	/** The old store's scope. Default `"global"`. */
-	readonly scope?: string;
-	/** The old key for a profile's key, such as `Player_${key}`. Default: the same key. */
-	readonly key?: (key: string) => string;
-	/** Reshapes the old data before the migrations. Without it, ProfileStore's meta tags go to `data.MetaTags`. */
-	readonly convert?: (data: never, metaTags: object | undefined) => object;
-	/** How many of `migrations` the old data has had. Default: the count that Lapis or DocumentService kept, or 0. */
-	readonly dataVersion?: number;
-}
-
-/** What a first load starts from. It is empty for a player whom the old store does not know. */
-export interface Seed extends Pick<ProfileRecord, "data" | "dataVersion" | "purchases"> {
-	readonly messages?: readonly StoredMessage[];
-	readonly tags?: Tags;
-}
-
-const READ_SECONDS = 60;
-
-function importFailed(reason: string): Problem {
-	return migrationFailed("the import", new Problem({ kind: "migrationFailed", reason }));
-}
-
-function keepMetaTags(data: object, metaTags: object | undefined): object {
-	return metaTags === undefined || next(metaTags)[0] === undefined ? data : { MetaTags: metaTags, ...data };
-}
-
-/** Reads players' old keys. It never writes one: an old server would replace what it does not recognise. */
+/** One set of profiles' dealings with the keys of the library that the game is leaving. */
 export class Importer {
-	public constructor(
-		private readonly old: Keyed,
-		private readonly options: ImportOptions,
-	) {}
+	private readonly mirrors = new Set<OldKeyMirror>();
 
-	/** While the old library's lock is live, it fails as `locked`. */
-	public fetch(address: Address, onResult: (result: Result<Seed>) => void): void {
-		const { key = (same: string) => same } = this.options;
-		const [problem, oldKey] = protect("key callback", key, address.key!);
-		const oldAddress = problem === undefined ? this.old.locate(oldKey) : migrationFailed("the import", problem);
-		if (isProblem(oldAddress)) return onResult(fail(address, oldAddress));
-		readOf(this.old.runtime, oldAddress).submit({ rank: RANKS.normal, timeout: READ_SECONDS }, (read) => {
-			if (!read.ok) return onResult(read);
-			const seed = read.value === undefined ? {} : this.interpret(copyValue(read.value), read.info!);
-			onResult(isProblem(seed) ? fail(address, seed) : { ok: true, value: seed });
+	public constructor(
+		private readonly plan: Plan,
+		private readonly onMessage: Callback | undefined,
+	) {
+		const { shutdown, monitor } = plan.old.runtime;
+		shutdown.closers.push({
+			begin: () => {},
+			finish: () => {},
+			isDone: () => {
+				for (const { session } of this.mirrors) if (!session.copy.isOpen) return false;
+				return true;
+			},
+			giveUp: () => {
+				for (const mirror of this.mirrors) if (mirror.lacksChanges()) monitor.noteUnsaved(mirror.key.address);
+			},
 		});
 	}
 
-	private interpret(value: unknown, info: KeyInfo): Seed | Problem {
-		const { library } = this.options;
-		const old = READERS[library](value, info);
-		if (old === undefined) return importFailed(`the old key does not hold ${library} data. Check importFrom.`);
-		if (this.old.runtime.platform.unixTime() >= (old.lockedUntil ?? 0)) return this.toSeed(old, info);
-		const reason = `a server that runs ${library} still holds the old key. Try again once it has saved.`;
-		return new Problem({ kind: "locked", retryable: true, reason });
+	/** Adds the import, and keeping in step, to a load or a restore. */
+	public around(address: Address, purpose: Purpose): Opening {
+		const key = OldKey.of(this.plan, address);
+		if (isProblem(key)) return { ...purpose, read: () => key };
+		const arrival = new Arrival(key, purpose);
+		return {
+			...purpose,
+			prepare: (stored, session) => arrival.prepare(stored, session),
+			getReady: (onDone) => arrival.getReady(onDone),
+			sequel: this.plan.writer && ((taken, onDone) => arrival.sequel(taken, onDone)),
+			onOpened: (session, taken) => {
+				const claimed = arrival.finish(taken);
+				if (claimed !== undefined) this.keepInStep(key, session, taken, claimed, purpose);
+			},
+		};
 	}
 
-	private toSeed(old: OldProfile, { userIds, metadata }: KeyInfo): Seed | Problem {
-		const { convert = keepMetaTags, dataVersion = old.dataVersion } = this.options;
-		const messages = old.messages?.map((body) => ({ id: newId(this.old.runtime.platform.random), body }));
-		const tags = { userIds, metadata: { ...metadata, LockId: undefined } };
-		if (old.data === undefined) return { messages, tags };
-
-		const purchases = old.purchases && [...old.purchases];
-		const [problem, data] = protect("convert callback", convert, old.data as never, old.metaTags);
-		if (problem !== undefined) return migrationFailed("the import", problem);
-		if (typeIs(data, "table")) return { data, dataVersion, purchases, messages, tags };
-		return importFailed(`the data is of type ${typeOf(data)}. Make it a table with importFrom.convert.`);
+	/** The record as a load would make it, before the migrations. It yields. */
+	public view(address: Address, stored: Success<ProfileRecord>, timeLeft: () => number): Result<ProfileRecord> {
+		if (!mayBeNewer(stored.value)) return stored;
+		const key = OldKey.of(this.plan, address);
+		if (isProblem(key)) return fail(address, key);
+		const old = waitFor<Found>(key.runtime, (onResult) => key.fetch(RANKS.normal, timeLeft, onResult));
+		// A load plays on beside an old key that holds something else.
+		if (!old.ok) return old.error.kind === "migrationFailed" && stored.value.data !== undefined ? stored : old;
+		if (compare(stored.value, stored.info, old.value, key) !== "theirs") return stored;
+		const record = takeUp(this.plan, stored.value, old.value);
+		return isProblem(record) ? fail(address, record) : { ...stored, value: record };
 	}
+
+	/** Erases the old data of a profile that `session` has blanked. `turn` is the last that the profile had. It yields. */
+	public erase(session: Session, turn: number | undefined, timeLeft: () => number): Result<undefined> {
+		const key = OldKey.of(this.plan, session.address);
+		const erased = isProblem(key) ? fail(session.address, key) : key.erase(timeLeft);
+		if (!erased.ok) {
+			const { kind, message, cause } = erased.error;
+			const reason = `the profile is erased, but its old data may not be. Erase it again. (${message})`;
+			return fail(session.address, new Problem({ kind, reason, cause }), "unknown");
+		}
+		if (this.plan.writer === undefined) return DONE;
+		// These libraries cannot save to a key that is gone, so whatever is there later is a new history.
+		const origin = { key: (key as OldKey).name, inStep: true, turn: (turn ?? 0) + 1 };
+		session.ledgers.push({
+			write(record) {
+				return { ...record, origin };
+			},
+		});
+		return DONE;
+	}
+
+	private keepInStep(
+		key: OldKey,
+		session: Session,
+		{ record, info }: Taken,
+		claimed: Claimed,
+		purpose: Purpose,
+	): void {
+		const mirror: OldKeyMirror = new OldKeyMirror(key, session, claimed, {
+			versions: { dataVersion: record.dataVersion, compatible: record.compatible },
+			userIds: info?.userIds ?? [],
+			onMessage: purpose.isSupport ? undefined : this.onMessage,
+			onOver: () => this.mirrors.delete(mirror),
+		});
+		this.mirrors.add(mirror);
+		session.mirror = mirror;
+		session.ledgers.push(mirror);
+	}
+}
+
+/** Throws on a wrong option. */
+export function createImporter(
+	profiles: Keyed,
+	options: ImportOptions,
+	shape: Shape,
+	onMessage: Callback | undefined,
+): Importer {
+	return new Importer(makePlan(profiles, options, shape), onMessage);
 }

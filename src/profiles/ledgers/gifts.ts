@@ -52,11 +52,11 @@ export class Gifts implements Ledger {
 
 	/** Makes the change that pays for the gift. Returns whether it did. `onTried` runs after the first try to send it. */
 	public give(key: string, body: unknown, pay: Callback, onTried: () => void): boolean | Problem {
-		const { copy, id: session } = this.account;
+		const { copy, mirror, id: session } = this.account;
 		const { gifts, revision } = copy.state;
 		if (gifts.size() >= MAX_GIFTS && copy.isOpen) return TOO_MANY;
 		const id = giftId(session, revision + 1);
-		const changed = copy.update(pay, { gifts: [...gifts, { id, key, body }] });
+		const changed = copy.update(pay, { ...mirror?.note({ gift: id }), gifts: [...gifts, { id, key, body }] });
 		if (changed === true) this.afterTry.set(id, onTried);
 		return changed;
 	}
@@ -71,10 +71,11 @@ export class Gifts implements Ledger {
 
 	/** A gift goes out only once its cost is stored. */
 	private sendable(): Gift[] {
-		const { copy, id: own } = this.account;
+		const { copy, mirror, id: own } = this.account;
 		return copy.state.gifts.filter(({ id }) => {
 			const { session, revision } = parseGiftId(id);
-			return !this.arrived.has(id) && (session !== own || revision <= copy.storedRevision);
+			const isPaid = (session !== own || revision <= copy.storedRevision) && !mirror?.lacksGift(id);
+			return isPaid && !this.arrived.has(id);
 		});
 	}
 

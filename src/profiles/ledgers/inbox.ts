@@ -4,7 +4,7 @@ import { MAX_MESSAGE_BYTES, MAX_MESSAGES } from "../../shared/mail";
 import { ProfileRecord, StoredMessage } from "../../shared/profileFormat";
 import { copyValue } from "../../validation/copy";
 import { capture, Captured } from "../../validation/values";
-import { State } from "../data/workingCopy";
+import { Lists, State } from "../data/workingCopy";
 import { withoutOpened } from "../record/applyEntry";
 import { Account, Ledger } from "./ledger";
 
@@ -26,6 +26,17 @@ export function addMessage(record: ProfileRecord, message: StoredMessage): Profi
 	return inbox.size() >= MAX_MESSAGES ? FULL : { ...record, inbox: [...inbox, message] };
 }
 
+/** `lists` change if the game takes the message. */
+export function openMessage(
+	{ copy, runtime, address }: Account,
+	onMessage: Callback,
+	body: unknown,
+	lists: Partial<Lists>,
+): void {
+	const changed = copy.update((data) => onMessage(data, copyValue(body)), lists);
+	if (isProblem(changed)) runtime.monitor.failed(address, fail(address, changed).error, "onMessage for");
+}
+
 /** Gives each message to the game. Its effect and its removal are stored together. */
 export class Inbox implements Ledger {
 	public constructor(
@@ -39,17 +50,16 @@ export class Inbox implements Ledger {
 
 	public read({ inbox = [] }: ProfileRecord): void {
 		const { account, onMessage } = this;
-		const { copy, runtime, address } = account;
+		const { copy, mirror } = account;
 		if (onMessage === undefined) return;
 		const stillListed: Record<string, true | undefined> = {};
 		for (const { id } of inbox) stillListed[id] = copy.state.opened[id];
 		if (next(copy.state.opened)[0] !== undefined) copy.keepOpened(stillListed);
 
 		for (const { id, body } of inbox) {
-			if (copy.state.opened[id] || !copy.isOpen) continue;
+			if (copy.state.opened[id] || !copy.isOpen || mirror?.hasRoom() === false) continue;
 			const opened = { ...copy.state.opened, [id]: true as const };
-			const changed = copy.update((data) => onMessage(data, copyValue(body)), { opened });
-			if (isProblem(changed)) runtime.monitor.failed(address, fail(address, changed).error, "onMessage for");
+			openMessage(account, onMessage, body, { ...mirror?.note({ message: { id, body } }), opened });
 		}
 		// Opened messages keep their places until the next save.
 		if (inbox.size() > MAX_MESSAGES / 4 && next(copy.state.opened)[0] !== undefined) account.saveSoon();

@@ -1,7 +1,7 @@
 import { Address } from "../../engine/address";
-import { ProfileRecord } from "../../shared/profileFormat";
+import { ProfileRecord, Uncopied } from "../../shared/profileFormat";
 import { Runtime } from "../../stores/runtime";
-import { State, WorkingCopy } from "../data/workingCopy";
+import { Lists, State, WorkingCopy } from "../data/workingCopy";
 
 /** A session, as its ledgers see it. */
 export interface Account {
@@ -9,6 +9,7 @@ export interface Account {
 	readonly id: string;
 	readonly address: Address;
 	readonly copy: WorkingCopy;
+	readonly mirror?: Mirror;
 	/** The latest moment at which this server is known to have held the profile, by its own clock. */
 	heldAt(): number;
 	/** Makes a write whose landing brings `heldAt` up to date, and stores every change so far. */
@@ -25,4 +26,17 @@ export interface Ledger {
 	read?(record: ProfileRecord): void;
 	/** A write of the profile's key or of the journal has landed. */
 	onStored?(): void;
+}
+
+/** The ledger that keeps another library's key in step with a session. */
+export interface Mirror extends Ledger {
+	/** The list to change along with a change that must happen once. */
+	note(item: Uncopied): Pick<Lists, "uncopied">;
+	/** Whether the old key may lack the cost of a gift. Were it sent, an old server would give the cost back. */
+	lacksGift(id: string): boolean;
+	/** Whether more mail may be opened. Each message is kept until the old key has its effect. */
+	hasRoom(): boolean;
+	writeNow(): void;
+	/** Tells whether the old key has got every change so far. */
+	awaitCopy(onDone: (isCopied: boolean) => void): void;
 }

@@ -17,11 +17,14 @@ export class Purchases implements Ledger {
 
 	/** Makes the change in memory, unless the purchase has had it. */
 	public grant(purchaseId: string, change: Callback): Problem | undefined {
-		const { copy } = this.account;
+		const { copy, mirror } = this.account;
 		const { purchases } = copy.state;
 		if (purchases.includes(purchaseId)) return undefined;
 		const kept = purchases.filter((_, index) => index > purchases.size() - MAX_PURCHASES);
-		const changed = copy.update(change, { purchases: [...kept, purchaseId] });
+		const changed = copy.update(change, {
+			...mirror?.note({ purchase: purchaseId }),
+			purchases: [...kept, purchaseId],
+		});
 		return changed === true ? undefined : changed === false ? NOT_GRANTED : changed;
 	}
 

@@ -14,11 +14,11 @@ import { WorkingCopy } from "../data/workingCopy";
 import { Journal } from "../journal/journal";
 import { Member } from "../journal/member";
 import { SHORTEST_INTERVAL } from "../journal/timing";
-import { Account, Ledger } from "../ledgers/ledger";
+import { Account, Ledger, Mirror } from "../ledgers/ledger";
 import { readRecord } from "../record/readRecord";
 import { Host } from "./host";
+import { Taken } from "./purpose";
 import { Save, Saver } from "./saver";
-import { Taken } from "./takeover";
 import { DONE, OnResult, Waiters } from "./waiters";
 
 /** Why a profile stopped being active. What became of its changes is known only later: see `onEnded`. */
@@ -77,6 +77,7 @@ export class Session implements Member, Account {
 	public readonly interval?: number;
 	public readonly copy: WorkingCopy;
 	public readonly ledgers: Ledger[] = [];
+	public mirror?: Mirror;
 	public readonly released: Once<ReleaseReason>;
 	public readonly ended: Once<Result<undefined>>;
 	/** The journal that its lock is known to name. */
@@ -90,7 +91,8 @@ export class Session implements Member, Account {
 	private timer?: Timer;
 	private isGivingWay = false;
 	private isReleasedInJournal = false;
-	private hasLostTrade = false;
+	/** Set when changes are lost whatever is saved: a trade that was not committed, or play that an old server replaces. */
+	private isForfeit = false;
 	/** Set once the key has shown another lock, with whether a write of ours may have landed before that. */
 	private lockGone?: { readonly isUnsure: boolean };
 	private mail: "none" | "reading" | "again" = "none";
@@ -137,6 +139,7 @@ export class Session implements Member, Account {
 		this.saver.asked += 1;
 		this.wait(this.copy.isOpen ? this.copy.state.revision : math.huge, this.saver.asked, timeout, onResult);
 		if (this.copy.isOpen) this.saveAsNeeded();
+		this.mirror?.writeNow();
 	}
 
 	/** Answers once every change so far is stored, on the key or in the journal. */
@@ -188,9 +191,16 @@ export class Session implements Member, Account {
 		});
 	}
 
+	/** For when a server of another library has taken the player. What it does next replaces what this session saves. */
+	public forfeit(): void {
+		if (!this.copy.isOpen) return;
+		this.isForfeit = true;
+		this.stopChanges("lockLost");
+	}
+
 	/** For a server that is out of time. */
 	public giveUp(): void {
-		const isStored = this.copy.storedRevision >= this.copy.state.revision && !this.hasLostTrade;
+		const isStored = this.copy.storedRevision >= this.copy.state.revision && !this.isForfeit;
 		this.end(isStored ? DONE : fail(this.address, CLOSED, "unknown"), "shutdown");
 	}
 
@@ -226,15 +236,15 @@ export class Session implements Member, Account {
 			this.saveAsNeeded();
 		}
 		this.afterStore();
-		if (isNews) this.settle(DONE);
+		if (isNews) this.settle(this.afterRelease());
 	}
 
 	public onTaken(): void {
-		this.end(DONE, "handedOver");
+		this.end(this.afterRelease(), "handedOver");
 	}
 
 	public onSealed(lostTrade: boolean): void {
-		this.hasLostTrade = lostTrade;
+		this.isForfeit ||= lostTrade;
 		this.isGivingWay = false;
 		if (lostTrade) this.stopChanges("lockLost");
 		this.saveAsNeeded();
@@ -319,7 +329,7 @@ export class Session implements Member, Account {
 		this.provenAt = math.max(this.provenAt, at);
 		if (journal === undefined) {
 			this.afterStore();
-			return this.end(this.hasLostTrade ? fail(this.address, LOCK_LOST) : DONE, "released");
+			return this.end(this.afterRelease(), "released");
 		}
 		if (journal !== this.journal) {
 			this.journal.leave(this);
@@ -334,6 +344,10 @@ export class Session implements Member, Account {
 			isSave(it) && it.revision <= state.revision && it.asked! <= asked ? DONE : undefined,
 		);
 		this.saveAsNeeded();
+	}
+
+	private afterRelease(): Result<undefined> {
+		return this.isForfeit ? fail(this.address, LOCK_LOST) : DONE;
 	}
 
 	private readLedgers(record: ProfileRecord): void {
@@ -355,7 +369,7 @@ export class Session implements Member, Account {
 	private endWithoutLock(isUnsure: boolean): void {
 		const { storedRevision, state } = this.copy;
 		if (this.journal.isInDoubtAbout(this)) return;
-		const isWhole = storedRevision >= state.revision && !this.hasLostTrade && this.reason !== "lockLost";
+		const isWhole = storedRevision >= state.revision && !this.isForfeit && this.reason !== "lockLost";
 		this.end(isWhole ? DONE : fail(this.address, LOCK_LOST, isUnsure ? "unknown" : "notApplied"), "lockLost");
 	}
 
@@ -368,7 +382,7 @@ export class Session implements Member, Account {
 		this.saver.stop();
 		this.journal.leave(this);
 		this.host.forget(this.id);
-		if (!result.ok && (this.copy.storedRevision < this.copy.state.revision || this.hasLostTrade)) {
+		if (!result.ok && (this.copy.storedRevision < this.copy.state.revision || this.isForfeit)) {
 			monitor.failed(this.address, result.error, "the final save of");
 			monitor.noteUnsaved(this.address);
 		}

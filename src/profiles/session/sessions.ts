@@ -8,21 +8,26 @@ import { Runtime } from "../../stores/runtime";
 import { newId } from "../../writes/trail";
 import { Journal } from "../journal/journal";
 import { Host } from "./host";
+import { Purpose, Taken } from "./purpose";
 import { Session, SessionSettings } from "./session";
 import { SignalKind, Signals } from "./signals";
-import { Purpose, Takeover } from "./takeover";
+import { Takeover } from "./takeover";
 import { Watch } from "./watch";
 
 /** So many final saves at once would be a good part of a server's budget. */
 const CROWD = 8;
-/** A key this large takes only a few writes a minute, and both its old holder and this server need one. */
-const LARGE_BYTES = KEY_THROUGHPUT.writeBytes / 8;
-const LARGE_EXTRA_SECONDS = 2 * (KEY_THROUGHPUT.seconds + 5);
+/** For a large key to get two more writes through, or for an old library's lock to be taken. */
+const EXTRA_SECONDS = 2 * (KEY_THROUGHPUT.seconds + 5);
 
 const TAKES_NO_MORE = new Problem({ ...CLOSED, reason: "the server is closing, so it takes no more profiles." });
 
 /** Ends the wait for a lock, and fails its caller with the problem. It does nothing once the caller has an answer. */
 export type Cancel = (problem: Problem) => void;
+
+export interface Opening extends Purpose {
+	/** Gets the session before it begins, unless the sequel failed. */
+	readonly onOpened?: (session: Session, taken: Taken) => void;
+}
 
 /** All the sessions of this server, its journal, and its line to other servers. */
 export class Sessions implements Host {
@@ -59,12 +64,12 @@ export class Sessions implements Host {
 
 	/**
 	 * Takes a profile's lock, and gives `onResult` its session, which it must `begin`. With no `timeout` the default
-	 * applies, lengthened for a large profile. A lock that is taken after the caller has been answered is released.
+	 * applies, lengthened where that is known to be too short. A lock that is taken after the caller has been answered is released.
 	 */
 	public open(
 		address: Address,
 		settings: SessionSettings,
-		purpose: Purpose,
+		purpose: Opening,
 		timeout: number | undefined,
 		onResult: (result: Result<Session>) => void,
 	): Cancel {
@@ -83,9 +88,12 @@ export class Sessions implements Host {
 			if (outcome?.ok) {
 				const session = new Session(this, address, id, outcome.value, settings);
 				this.sessions.set(id, session);
-				if (!isUnwanted) return onResult({ ok: true, value: session, info: outcome.value.info });
+				const { failure, info } = outcome.value;
+				if (failure === undefined) purpose.onOpened?.(session, outcome.value);
+				if (!isUnwanted && failure === undefined) return onResult({ ok: true, value: session, info });
 				session.begin();
 				session.release("released");
+				if (!isUnwanted) onResult(failure!);
 			} else if (!isUnwanted) {
 				onResult(outcome);
 			}
@@ -94,14 +102,14 @@ export class Sessions implements Host {
 		const stop = (failure: Failure) => {
 			if (isAnswered) return;
 			isAnswered = true;
-			const isInDoubt = purpose.isSupport && takeover.mayHaveLock();
+			const isInDoubt = purpose.isSupport && takeover.isInDoubt();
 			takeover.stop();
 			onResult(isInDoubt ? withOutcome(failure, "unknown") : failure);
 		};
 		let timer = threads.delay(timeout ?? scheduler.timeout, () => {
 			const expire = () => stop(takeover.explainTimeout());
-			if (timeout !== undefined || takeover.usage().valueBytes < LARGE_BYTES) expire();
-			else timer = threads.delay(LARGE_EXTRA_SECONDS, expire);
+			if (timeout !== undefined || !takeover.needsLonger()) expire();
+			else timer = threads.delay(EXTRA_SECONDS, expire);
 		});
 		const cancel: Cancel = (problem) => stop(fail(address, problem));
 		this.acquiring.set(id, cancel);

@@ -1,5 +1,5 @@
 import { t } from "@rbxts/t";
-import { Messaging } from "../../engine/messaging";
+import { Messaging, publish } from "../../engine/messaging";
 import { topicOf } from "../../shared/mail";
 import { Runtime } from "../../stores/runtime";
 
@@ -71,7 +71,7 @@ export class Signals {
 			const { kind, session } = outbox.shift()!;
 			(message[kind] ??= []).push(session);
 		}
-		this.messaging.send(topicOf(to), { ...message, from: this.server });
+		publish(this.runtime.platform, this.runtime.threads, topicOf(to), { ...message, from: this.server });
 		this.runtime.threads.delay(SEND_GAP_SECONDS, () => this.flush(to));
 	}
 }

@@ -4,41 +4,15 @@ import { Timer } from "../../engine/threads";
 import { RANKS } from "../../scheduler/call";
 import { KEY_THROUGHPUT } from "../../shared/limits";
 import { Lock, ProfileRecord } from "../../shared/profileFormat";
-import { Failure, KeyInfo, Result } from "../../shared/result";
+import { Failure, Result } from "../../shared/result";
 import { stepOn, Submission } from "../../stores/submit";
-import { Tags } from "../../validation/tags";
 import { Entry } from "../../writes/entry";
 import { Usage } from "../../writes/keyUsage";
 import { answer, StepResult, write } from "../../writes/step";
-import { Journal } from "../journal/journal";
 import { recover, withLock } from "../record/locking";
 import { Host } from "./host";
+import { Purpose, Sequel, Taken } from "./purpose";
 import { Waiter, Watch } from "./watch";
-
-/** What the lock is wanted for. It is done in the write that takes the lock, so a failure leaves nothing behind. */
-export interface Purpose {
-	/** Gives the record, or a reason not to disturb its holder at all. */
-	readonly read: (value: unknown) => ProfileRecord | Problem;
-	/** What to write along with the lock. Nothing means that `getReady` has to run first. */
-	readonly prepare: (record: ProfileRecord, session: string) => Prepared | Problem | undefined;
-	/** A `locked` failure is tried again. */
-	readonly getReady?: (onDone: (failure?: Failure) => void) => void;
-	/** Support work changes the data, and ends a session of this same server to do so. */
-	readonly isSupport?: boolean;
-}
-
-export interface Prepared {
-	readonly record: ProfileRecord;
-	readonly tags?: Tags;
-}
-
-export interface Taken {
-	readonly record: ProfileRecord;
-	readonly info?: KeyInfo;
-	readonly journal: Journal;
-	/** A moment before the lock was written. */
-	readonly at: number;
-}
 
 /** An ordinary hand-over is over within a few quick polls. After that the wait is likely to be long. */
 const QUICK_POLL_SECONDS = 0.4;
@@ -46,6 +20,8 @@ const QUICK_POLLS_FOR_SECONDS = 4;
 const SLOW_POLL_SECONDS = 2;
 /** Polls may read this much at once and this much a minute after that. The holder needs to read the key to save it. */
 const POLL_BYTES = KEY_THROUGHPUT.readBytes / 4;
+/** A key this large takes only a few writes a minute, and both its old holder and this server need one. */
+const LARGE_BYTES = KEY_THROUGHPUT.writeBytes / 8;
 
 const HELD_HERE = new Problem({
 	kind: "locked",
@@ -74,6 +50,7 @@ export class Takeover {
 	private obstacle?: Failure;
 	/** Whether a write of ours may have taken the lock unseen. */
 	private isUnsure = false;
+	private sequel?: Sequel;
 	private offered?: Pick<Taken, "journal" | "at">;
 
 	/** `onDone` runs once. It gets nothing if this was stopped without the lock. */
@@ -91,24 +68,35 @@ export class Takeover {
 
 	public stop(): void {
 		this.isStopped = true;
+		if (this.sequel !== undefined) return this.sequel.stop();
 		if (this.mayHaveLock()) return;
 		this.request?.withdraw();
 		this.finish();
 	}
 
-	public mayHaveLock(): boolean {
+	/** Whether the write that does what the lock is wanted for may have landed. */
+	public isInDoubt(): boolean {
+		return this.sequel?.isInDoubt() ?? this.mayHaveLock();
+	}
+
+	/** Whether the default deadline is too short for what it is waiting for. */
+	public needsLonger(): boolean {
+		return this.usage().valueBytes >= LARGE_BYTES || this.sequel?.needsLonger() === true;
+	}
+
+	private mayHaveLock(): boolean {
 		return this.isUnsure || this.request?.isInDoubt() === true;
 	}
 
 	public explainTimeout(): Failure {
-		const cause = this.request?.cause();
+		const cause = (this.sequel ?? this.request)?.cause();
 		return (
-			(cause === undefined ? this.obstacle : undefined) ??
+			(cause === undefined ? (this.sequel?.obstacle() ?? this.obstacle) : undefined) ??
 			fail(this.address, new Problem({ ...TIMED_OUT, cause }))
 		);
 	}
 
-	public usage(): Usage {
+	private usage(): Usage {
 		return this.host.runtime.usage.of({ id: identify(this.address), address: this.address });
 	}
 
@@ -162,7 +150,7 @@ export class Takeover {
 		if (!result.ok) return this.finish(purpose.isSupport ? result : withOutcome(result, "notApplied"));
 		const { value: record, info } = result;
 		const { lock } = record;
-		if (lock?.session === this.session) return this.finish({ ok: true, value: { ...this.offered!, record, info } });
+		if (lock?.session === this.session) return this.complete({ ...this.offered!, record, info });
 		if (this.isStopped) return this.finish();
 		if (this.isEarly) return this.pollAt(startedAt + QUICK_POLL_SECONDS);
 		this.isGettingReady = lock === undefined;
@@ -176,6 +164,15 @@ export class Takeover {
 			this.waiting !== undefined && state === undefined && this.mayTake(lock) ? 0 : this.nextPollAt(startedAt),
 		);
 		if (state === "inPlay") host.handOver(lock.session);
+	}
+
+	private complete(taken: Taken): void {
+		const { sequel } = this.purpose;
+		if (sequel === undefined || this.isStopped) return this.finish({ ok: true, value: taken });
+		this.stopWaiting();
+		this.sequel = sequel(taken, (record, failure) =>
+			this.finish({ ok: true, value: { ...taken, record, failure } }),
+		);
 	}
 
 	private getReady(): void {
@@ -233,9 +230,13 @@ export class Takeover {
 	private finish(outcome?: Result<Taken>): void {
 		this.isStopped = true;
 		this.request = undefined;
+		this.stopWaiting();
+		this.onDone(outcome);
+	}
+
+	private stopWaiting(): void {
 		this.host.runtime.threads.cancel(this.timer);
 		this.waiting?.watch.remove(this.waiting.waiter);
 		this.waiting = undefined;
-		this.onDone(outcome);
 	}
 }
