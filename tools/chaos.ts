@@ -14,6 +14,7 @@ interface Flags {
 	readonly calls?: number;
 	readonly replay?: number;
 	readonly key?: string;
+	readonly only?: string;
 	readonly vm: Vm;
 }
 
@@ -36,6 +37,11 @@ program
 			.argParser(positive)
 			.conflicts(["seeds", "from", "calls"]),
 	)
+	.addOption(
+		new Option("--only <play>", "skip the seeds that play anything else")
+			.choices(["stores", "profiles", "totals", "rollout"])
+			.conflicts("replay"),
+	)
 	.option("--key <name>", "with --replay, leave out other keys than this one, such as Journals/key3")
 	.addOption(new Option("--vm <name>", "the Luau VM").choices(VMS).default("embedded"))
 	.parse();
@@ -48,14 +54,14 @@ function replay(tree: Tree, seed: number, { key, vm }: Flags): Promise<Summary> 
 	return runSeeds(tree, { seeds: [seed], trace: true }, { vm, print });
 }
 
-async function sweep(tree: Tree, { seeds, from, calls, vm }: Flags): Promise<Summary> {
+async function sweep(tree: Tree, { seeds, from, calls, only, vm }: Flags): Promise<Summary> {
 	const total: Summary = { counts: {}, exceptions: {}, violations: [] };
 	const end = calls === undefined ? from + seeds : Infinity;
 	const batch = Math.min(MAX_BATCH, Math.ceil((end - from) / availableParallelism()));
 	let first = from;
 	await onEveryCore(() => {
 		if (first >= end || (total.counts.calls ?? 0) >= (calls ?? Infinity)) return undefined;
-		const input = { seeds: seedsFrom(first, Math.min(batch, end - first)) };
+		const input = { seeds: seedsFrom(first, Math.min(batch, end - first)), only };
 		first += batch;
 		return runSeeds(tree, input, { vm }).then((part) => addTo(total, part));
 	});

@@ -8,6 +8,12 @@ import { VMS, type Vm } from "./vm/run";
 
 const TIMEOUT_SECONDS = 600;
 
+/** Only some seeds play profiles, and fewer a rollout: see test/chaos/main.ts. */
+function nthSeedFor(module: string, count: number): number {
+	if (module.startsWith("src/profiles/import")) return 18 * count - 14;
+	return module.startsWith("src/profiles") ? 3 * count : count;
+}
+
 program
 	.name("npm run chaos:mutants --")
 	.description("Breaks the module on purpose, one way at a time, and checks that the chaos checker notices.")
@@ -27,8 +33,7 @@ runCommand(async () => {
 	let caught = 0;
 	const hunt = async (mutant: Mutant) => {
 		const { name, rule, module } = mutant;
-		// Only the seeds that divide by 3 play profiles.
-		const drawn = seedsFrom(1, seeds).map((seed) => (module.startsWith("src/profiles") ? 3 * seed : seed));
+		const drawn = seedsFrom(1, seeds).map((count) => nthSeedFor(module, count));
 		const { violations } = await runSeeds(
 			treeWith(mutant),
 			{ seeds: drawn, stopAt: rule },

@@ -22,8 +22,8 @@ export type StoreEvent =
 	| { readonly kind: "recovered" }
 	/** An import changed values that cannot be stored. `paths` names the first 20. */
 	| { readonly kind: "repaired"; readonly address: Address; readonly paths: readonly string[] }
-	/** A profile's old key, which is not kept in step, has changed since the import. Both are kept as they are. */
-	| { readonly kind: "diverged"; readonly address: Address; readonly old: Address }
+	/** A profile and its old key each have play that the other lacks. Unless the old data has `replaced` it, both are kept. */
+	| { readonly kind: "diverged"; readonly address: Address; readonly old: Address; readonly replaced: boolean }
 	/** The server is closing, and a write to each of these keys failed or was not confirmed. */
 	| { readonly kind: "unsaved"; readonly keys: readonly Address[] };
 

@@ -54,6 +54,8 @@ export interface Origin {
 	readonly turn?: number;
 	/** The stamp of the write-back that the old data had started from. */
 	readonly stamp?: number;
+	/** The stamp of the latest change that has been saved to the profile's own key. */
+	readonly saved?: number;
 }
 
 /** Something that must happen once, and that the old key may not have yet. It is undone if an old server plays on without it. */

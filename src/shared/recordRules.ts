@@ -38,6 +38,7 @@ const ORIGIN = fields(
 	["inStep", optional({ is: "boolean" })],
 	["turn", optional(COUNT)],
 	["stamp", optional(COUNT)],
+	["saved", optional(COUNT)],
 );
 const UNCOPIED = fields(
 	["purchase", optional(STRING)],

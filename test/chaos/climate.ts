@@ -31,7 +31,8 @@ function drawFaults(dice: Dice, weather: Weather): Faults {
 	};
 }
 
-export function drawClimate(seed: number): Climate {
+/** With `hasOldServers`, clocks roughly agree, as the old libraries' locks depend on that. */
+export function drawClimate(seed: number, hasOldServers: boolean): Climate {
 	const dice = new Dice(createWorld({ seed: -seed }).random);
 	const flip = () => dice.chance(0.5);
 	const weather = dice.pick(WEATHERS);
@@ -71,7 +72,7 @@ export function drawClimate(seed: number): Climate {
 		emptyPageRate: dice.pick([0, 0.3]),
 		playersLeave: flip() ? "beforeClose" : "afterClose",
 		deferredSignals: flip(),
-		clockSkew: dice.pick([0, 5, 3600]),
+		clockSkew: dice.pick([0, 5, hasOldServers ? 1 : 3600]),
 		messageDelay: dice.pick([
 			{ min: 0.05, max: 0.3 },
 			{ min: 1, max: 2 },

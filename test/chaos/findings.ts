@@ -14,7 +14,8 @@ export type Rule =
 	| "giftsOnce"
 	| "tradesWhole"
 	| "lifeCycle"
-	| "erased";
+	| "erased"
+	| "oneHistory";
 
 /** The situations that no client of Roblox's API can guard against. docs/chaos.md says how each is recognised. */
 export type Exception =

@@ -22,7 +22,7 @@ export function shutDown(stage: Stage, host: Host): void {
 	server.beginShutdown();
 }
 
-function crash(stage: Stage, host: Host): void {
+export function crash(stage: Stage, host: Host): void {
 	stage.note(`server ${host.server.id} crashes`);
 	host.crashedAt = stage.world.now();
 	host.server.crash();

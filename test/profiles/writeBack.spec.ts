@@ -81,6 +81,10 @@ export = () => {
 			const [giver, receiver] = [b.server.join(1), b.server.join(2)];
 			world.advance(60);
 			assertSame(
+				b.events.mapFiltered((event) => (event.kind === "diverged" ? event.replaced : undefined)),
+				[true],
+			);
+			assertSame(
 				[later.get(giver)!.get().entries, later.get(receiver)!.get().entries],
 				[["old", "message", "paid"], []],
 			);

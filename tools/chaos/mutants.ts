@@ -112,7 +112,21 @@ const BY_RULE: Record<string, readonly Row[]> = {
 		["a shutdown names nothing", "scheduler/monitor", "this.unsaved.set(identify(address), address)", "undefined"],
 		["a clean shutdown leaves its journal", "profiles/session/sessions", "this.current?.retire()", "undefined"],
 	],
+	oneHistory: [
+		[
+			"the last write-back has no data",
+			"profiles/import/mirror",
+			"stamp > marker.stamp",
+			"stamp > marker.stamp && session.copy.isOpen",
+		],
+	],
 	oneWriter: [
+		[
+			"an old server's lock is taken at once",
+			"profiles/import/claim",
+			"this.ignoredFor >= asking!.stealSeconds",
+			"true",
+		],
 		[
 			"a profile is saved without checking its lock",
 			"profiles/session/saver",
@@ -121,6 +135,7 @@ const BY_RULE: Record<string, readonly Row[]> = {
 		],
 	],
 	savesKept: [
+		["what an old server did is not taken up", "profiles/import/compare", "old.digest === expected", "true"],
 		[
 			"a flush is confirmed by an earlier send",
 			"counters/background/outbox",
@@ -157,6 +172,12 @@ const BY_RULE: Record<string, readonly Row[]> = {
 	],
 	purchasesOnce: [
 		[
+			"a receipt is answered before the old key has it",
+			"profiles/import/mirror",
+			"purchases.pop()?.stamp ?? 0",
+			"0",
+		],
+		[
 			"a purchase is granted before it is stored",
 			"profiles/profile",
 			"this.purchases.grant(purchaseId, change)",
@@ -165,6 +186,18 @@ const BY_RULE: Record<string, readonly Row[]> = {
 		["purchase IDs are forgotten between sessions", "profiles/data/workingCopy", "taken.purchases", "[]"],
 	],
 	messagesOnce: [
+		[
+			"a write-back leaves opened mail in the old key",
+			"profiles/import/mirror",
+			"copy && openedAfter(state.uncopied, marker.stamp)",
+			"undefined",
+		],
+		[
+			"a message that an old server played on without is not opened again",
+			"profiles/import/takeUp",
+			"undone.mapFiltered(({ message }) => message)",
+			"([] as NonNullable<ProfileRecord['inbox']>)",
+		],
 		["a delivered message stays in the inbox", "profiles/ledgers/inbox", "withoutOpened(record, opened)", "record"],
 		["a save empties the inbox", "profiles/record/applyEntry", "opened[id] === undefined", "false"],
 	],
@@ -189,6 +222,7 @@ const BY_RULE: Record<string, readonly Row[]> = {
 		],
 	],
 	giftsOnce: [
+		["a gift that an old server played on without is still sent", "profiles/import/takeUp", "gift === id", "false"],
 		[
 			"a gift is sent before its cost is stored",
 			"profiles/ledgers/gifts",

@@ -32,6 +32,7 @@ const LINES = {
 	Answers: ["ok", "notApplied", "unknown", "unanswered", "orphans"],
 	Trouble: ["faults", "outages", "crashes", "shutdowns"],
 	Profiles: ["sessions", "purchases", "messages", "trades", "gifts", "support", "seals"],
+	Rollouts: ["rollouts", "oldVisits", "newVisits", "lostByOld", "lostByNew"],
 };
 
 function line(title: string, table: Record<string, number>, names: readonly string[]): string {

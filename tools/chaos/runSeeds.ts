@@ -15,6 +15,7 @@ interface Input {
 	readonly seeds: readonly number[];
 	readonly trace?: boolean;
 	readonly stopAt?: string;
+	readonly only?: string;
 }
 
 export function seedsFrom(first: number, count: number): number[] {

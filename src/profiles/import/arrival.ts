@@ -34,6 +34,7 @@ export class Arrival {
 	private turnToRead?: number;
 	/** The old data that the write which takes the lock brings in. */
 	private imported?: Found;
+	private savedBefore = 0;
 	private handshake?: Handshake;
 
 	public constructor(
@@ -47,6 +48,7 @@ export class Arrival {
 		const isFirst = stored.data === undefined && mayBeNewer(stored) && !purpose.isSupport;
 		const needsRead = isFirst || (!keepsInStep && stored.origin?.inStep === true);
 		this.turnToRead = stored.origin?.turn;
+		this.savedBefore = stored.origin?.saved ?? 0;
 		if (needsRead && (this.read === undefined || this.read.turn !== this.turnToRead)) return undefined;
 
 		const adopted = needsRead ? this.adopt(stored, this.read!.found) : stored;
@@ -92,8 +94,10 @@ export class Arrival {
 	public finish(taken: Taken): Claimed | undefined {
 		const outcome = this.handshake?.outcome;
 		const claimed = outcome?.is === "claimed" ? outcome : undefined;
-		this.reportRepairs((claimed?.newer === "theirs" ? claimed.found : this.imported)?.repairs ?? []);
-		if (outcome?.is === "apart") this.reportDiverged();
+		const takenUp = claimed?.newer === "theirs" ? claimed.found : this.imported;
+		this.reportRepairs(takenUp?.repairs ?? []);
+		if (this.savedBefore > (takenUp?.marker?.stamp ?? math.huge)) this.reportDiverged(true);
+		if (outcome?.is === "apart") this.reportDiverged(false);
 		const isUnread = this.key.plan.writer === undefined && this.read === undefined;
 		if (isUnread && !this.purpose.isSupport && (!taken.record.erased || taken.record.origin !== undefined))
 			this.lookForChanges(taken);
@@ -128,7 +132,7 @@ export class Arrival {
 			(read) => {
 				if (!read.ok) return;
 				const hasMail = (read.value.lastMessage ?? 0) > (record.origin?.mail ?? math.huge);
-				if (hasMail || compare(record, info, read.value, this.key) === "apart") this.reportDiverged();
+				if (hasMail || compare(record, info, read.value, this.key) === "apart") this.reportDiverged(false);
 			},
 		);
 	}
@@ -141,13 +145,13 @@ export class Arrival {
 		runtime.monitor.warn("repaired", message);
 	}
 
-	private reportDiverged(): void {
+	private reportDiverged(replaced: boolean): void {
 		const { runtime, profile, address } = this.key;
-		runtime.monitor.emit({ kind: "diverged", address: profile, old: address });
+		runtime.monitor.emit({ kind: "diverged", address: profile, old: address, replaced });
 		const [ours, theirs] = [describeAddress(profile), describeAddress(address)];
-		runtime.monitor.warn(
-			"diverged",
-			`${theirs} has changed since it was imported into ${ours}. Both are kept as they are.`,
-		);
+		const message = replaced
+			? `an old server played on from ${theirs} before the last save of ${ours} had been written back, and its data replaces that save.`
+			: `${theirs} has changed since it was imported into ${ours}. Both are kept as they are.`;
+		runtime.monitor.warn(`diverged ${replaced}`, message);
 	}
 }

@@ -110,7 +110,8 @@ export class OldKeyMirror implements Mirror {
 
 	public write(record: ProfileRecord, state: State): ProfileRecord {
 		const uncopied = this.pending(state);
-		return { ...record, uncopied: next(uncopied)[0] === undefined ? undefined : uncopied };
+		const origin = state.revision > 0 ? { ...record.origin!, saved: this.stampOf(state) } : record.origin;
+		return { ...record, origin, uncopied: next(uncopied)[0] === undefined ? undefined : uncopied };
 	}
 
 	public read(): void {

@@ -57,7 +57,7 @@ export class Game {
 			// Half the servers run the release before the second migration.
 			migrations: dice.chance(0.5) ? migrations : [migrations[0]],
 			onMessage: (data, letter) => append(data, (letter as Letter).entry, (letter as Letter).item),
-			importFrom: imports ? { library: "ProfileStore", store: "Old" } : undefined,
+			importFrom: imports ? { library: "ProfileStore", store: "Old", writeBack: false } : undefined,
 		});
 		this.players = this.profiles.trackPlayers({
 			timeout: loadTimeout,
