@@ -3,8 +3,11 @@ import { Throttles } from "./network/throttles";
 import { Ledger } from "./services/marketplace";
 import { MessageHub } from "./services/messageHub";
 import { WorldSettings } from "./settings";
-import { createRandom, RandomSource } from "./time/random";
+import { chance, createRandom, RandomSource } from "./time/random";
 import { Scheduler } from "./time/scheduler";
+
+/** The streams of `newRandom` count from 1. */
+const FRAME_STREAM = 0;
 
 /** What all the servers of a world share. */
 export class Experience {
@@ -20,7 +23,8 @@ export class Experience {
 	private streams = 0;
 
 	constructor(readonly settings: WorldSettings) {
-		this.scheduler = new Scheduler(settings.rethrowErrors);
+		const frames = createRandom(settings.seed, FRAME_STREAM);
+		this.scheduler = new Scheduler(settings.rethrowErrors, () => chance(frames, settings.lateWaitRate));
 		this.storage = new Storage(settings, this.now);
 		this.throttles = new Throttles(settings, this.now, () => this.players);
 		this.hub = new MessageHub(settings, this.now, this.newRandom(), () => this.sweepers.size());

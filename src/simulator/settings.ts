@@ -45,13 +45,18 @@ export interface WorldSettings {
 	readonly transformSeesCache: boolean;
 	/** Whether a removal keeps a version that was written in the same hour. Default true. */
 	readonly removalKeepsVersion: boolean;
-	/** Seconds before a new key, version or store is listed. Default 2. */
+	/** Seconds before a new key is listed. Versions and stores are listed at once. Default 2. */
 	readonly listingLag: number;
 	/** The fraction of key, version and store pages that come back empty, with more to follow. Default 0. */
 	readonly emptyPageRate: number;
 
 	/** Whether `PlayerRemoving` fires before the `BindToClose` callbacks start, or a frame after. Default before. */
 	readonly playersLeave: "beforeClose" | "afterClose";
+	/**
+	 * The fraction of waits for a whole number of frames that take one more, as Roblox's frames vary in length:
+	 * `task.wait(1 / 30)` takes two or three. Default 0, so that times can be compared exactly.
+	 */
+	readonly lateWaitRate: number;
 	/** Whether event handlers are deferred, as with `SignalBehavior.Deferred`. Default false. */
 	readonly deferredSignals: boolean;
 	/**
@@ -61,7 +66,7 @@ export interface WorldSettings {
 	readonly ownerPassesThrough: "both" | "coroutine" | "event" | "neither";
 	/** The most seconds by which a server's Unix time is off, either way. Default 0. */
 	readonly clockSkew: number;
-	/** Seconds from a publish to each delivery. Default 1 to 2. */
+	/** Seconds from a publish to its delivery on each other server. Default 1 to 2. */
 	readonly messageDelay: { readonly min: number; readonly max: number };
 
 	/** Whether `backend.commits` is kept. Default true. */
@@ -93,6 +98,7 @@ const DEFAULTS: WorldSettings = {
 	listingLag: 2,
 	emptyPageRate: 0,
 	playersLeave: "beforeClose",
+	lateWaitRate: 0,
 	deferredSignals: false,
 	ownerPassesThrough: "both",
 	clockSkew: 0,

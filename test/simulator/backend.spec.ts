@@ -85,6 +85,15 @@ export = () => {
 		assertSame(list(), [KEY.key]);
 	});
 
+	it("lists a new version and a new store at once", () => {
+		const { server, service, store } = setUp({ listingLag: 10 });
+		server.run(() => {
+			const version = store.SetAsync(KEY.key, 1);
+			assertSame(readAll<DataStoreObjectVersionInfo>(store.ListVersionsAsync(KEY.key))[0].Version, version);
+			assertSame(readAll<DataStoreInfo>(service.ListDataStoresAsync())[0].DataStoreName, KEY.store);
+		});
+	});
+
 	it("gives an empty page that is not the last when it has looked at 512 removed keys", () => {
 		const { world, server, store } = setUp();
 		for (const key of $range(1, 600)) {

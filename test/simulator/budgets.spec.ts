@@ -1,3 +1,4 @@
+import { REQUEST_TYPES, RequestType } from "../../src/shared/limits";
 import { addOne, assertSame, assertThrows, countFailures, KEY, setUp, start, startMany } from "./support";
 
 const { StandardRead, StandardWrite, OrderedRead, OrderedList, UpdateAsync, GetAsync } = Enum.DataStoreRequestType;
@@ -41,6 +42,26 @@ export = () => {
 			);
 			server.run(() => service.GetOrderedDataStore("Top").GetSortedAsync(true, 1));
 			expect(server.counters.queued).to.equal(0);
+		});
+
+		it("starts the legacy budgets of OnUpdate and of versions at 20 to 35", () => {
+			const { service } = setUp();
+			const { OnUpdate, GetVersionAsync, RemoveVersionAsync } = Enum.DataStoreRequestType;
+			for (const item of [OnUpdate, GetVersionAsync, RemoveVersionAsync]) {
+				expect(service.GetRequestBudgetForRequestType(item)).to.be.near(27.5, 7.5);
+			}
+		});
+
+		it("takes a request type by its number", () => {
+			const startingBudgets: Partial<Record<RequestType, number>> = {};
+			REQUEST_TYPES.forEach((name, index) => (startingBudgets[name] = 30 + index));
+			const { service } = setUp({ startingBudgets });
+			const budgetOf = (given: unknown) => service.GetRequestBudgetForRequestType(given as typeof GetAsync);
+			for (const item of Enum.DataStoreRequestType.GetEnumItems()) {
+				expect(budgetOf(item.Value)).to.equal(budgetOf(item));
+			}
+			assertThrows(() => budgetOf(99), "99 is not the number of an item");
+			assertThrows(() => budgetOf("Read"), "Read is not a DataStoreRequestType");
 		});
 
 		it("charges an update's read at once, and its write after the transform", () => {

@@ -31,6 +31,24 @@ export const LISTING_CLAUSES: readonly Clause[] = [
 		},
 	],
 	[
+		"names the classes of key info and of pages",
+		(scratch) => {
+			const { service, store, ordered, storeName } = scratch;
+			const [, info] = store.UpdateAsync(scratch.key(), () => $tuple(1));
+			const versions = store.ListVersionsAsync("key");
+			const objects = {
+				DataStoreKeyInfo: info,
+				DataStoreVersionPages: versions,
+				DataStoreObjectVersionInfo: readAll<Instance>(versions)[0],
+				DataStoreKeyPages: store.ListKeysAsync(),
+				DataStoreListingPages: service.ListDataStoresAsync(storeName),
+				DataStorePages: ordered.GetSortedAsync(true, 1),
+			};
+			for (const [className, object] of pairs(objects)) assertSame(object.ClassName, className);
+			assertSame([versions.IsA("Pages"), (info as Instance).IsA("Pages")], [true, false]);
+		},
+	],
+	[
 		"throws when asked for a page after the last",
 		({ store }) => {
 			const pages = store.ListKeysAsync();

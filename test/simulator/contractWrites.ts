@@ -81,6 +81,15 @@ export const WRITE_CLAUSES: readonly Clause[] = [
 		},
 	],
 	[
+		"refuses metadata that is an array",
+		(scratch) => {
+			const key = scratch.key();
+			const [isSet] = pcall(() => withMetadata(["a", "b"]));
+			pcall(() => scratch.store.UpdateAsync(key, () => $tuple(1, [], ["a", "b"])));
+			assertSame({ isSet, stored: scratch.read(key) }, { isSet: false });
+		},
+	],
+	[
 		"increments from 0, rounds the delta, and refuses a value that is not a number",
 		(scratch) => {
 			const { store } = scratch;

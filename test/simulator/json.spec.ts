@@ -10,6 +10,22 @@ export = () => {
 		expect(encodeJson(buffer.fromstring("hello"))).to.equal('{"m":null,"t":"buffer","base64":"aGVsbG8="}');
 	});
 
+	it("writes an exponent with no plus sign and no leading zero", () => {
+		expect(encodeJson([1e300, 1e-7, -2.5e-10, 1e100, 100])).to.equal("[1e300,1e-7,-2.5e-10,1e100,100]");
+	});
+
+	it("refuses a number that is too large for a double", () => {
+		for (const text of ["1e400", "[-1e400]"]) assertThrows(() => decodeJson(text), "Can't parse JSON");
+	});
+
+	it("counts a null inside an array toward its length", () => {
+		for (const text of ["[1,null,3]", "[1,null,null,null,5]"]) {
+			const decoded = decodeJson(text) as unknown[];
+			expect(decoded.size()).to.equal(text.split(",").size());
+			expect(encodeJson(copyAsStored(decoded))).to.equal(text);
+		}
+	});
+
 	it("writes null for a type that JSON lacks", () => {
 		expect(encodeJson([() => {}, new Vector3()])).to.equal("[null,null]");
 	});

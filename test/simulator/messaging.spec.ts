@@ -22,6 +22,41 @@ export = () => {
 		assertSame(heard, [{ Data: { key: "a" }, Sent: world.settings.startTime }]);
 	});
 
+	it("delivers a message to the sender's own server before the call returns", () => {
+		const { listener, heard } = setUpListener({ latency: 0 });
+		listener.run(() => {
+			listener.MessagingService.PublishAsync("topic", 1);
+			assertSame(heard.size(), 1);
+		});
+	});
+
+	it("serves two subscribers on one server together, or neither", () => {
+		const { world, server: sender } = setUp({ faults: { messageLoss: 0.5 } });
+		const listener = world.addServer();
+		const heard: string[][] = [[], []];
+		for (const log of heard) {
+			const note = ({ Data }: { Data: unknown }) => log.push(`${Data} at ${world.now()}`);
+			listener.run(() => listener.MessagingService.SubscribeAsync("topic", note));
+		}
+		startMany(sender, 20, (text) => sender.MessagingService.PublishAsync("topic", text));
+		world.runUntilIdle();
+		expect(heard[0].size()).to.be.near(10, 7);
+		assertSame(heard[1], heard[0]);
+	});
+
+	it("serves the subscriber that stays when another on its server disconnects", () => {
+		const { world, sender, listener, heard, publish } = setUpListener();
+		listener.run(() => listener.MessagingService.SubscribeAsync("topic", () => error("served")).Disconnect());
+		sender.run(publish);
+		world.runUntilIdle();
+		expect(heard.size()).to.equal(1);
+	});
+
+	it("refuses a subscriber that is not a function", () => {
+		const { server } = setUp();
+		assertThrows(() => server.MessagingService.SubscribeAsync("topic", {} as Callback), "must be a function");
+	});
+
 	it("delivers nothing after a disconnect, even a message on its way", () => {
 		const { world, sender, heard, connection, publish } = setUpListener();
 		sender.run(publish);

@@ -24,6 +24,16 @@ export = () => {
 		assertSame(woken, ["spawned@0", "deferred@0", "next@1", "a@2", "b@2", "c@2", "second@60"]);
 	});
 
+	it("can make a wait of a thirtieth of a second take two or three frames", () => {
+		const { server } = setUp({ lateWaitRate: 0.5 });
+		const framesOf = (seconds: number) => {
+			const seen = new Set<number>();
+			for (const _ of $range(1, 30)) seen.add(math.round(server.run(() => server.task.wait(seconds)) * 60));
+			return [...seen].sort();
+		};
+		assertSame([framesOf(1 / 30), framesOf(0.025), framesOf(0)], [[2, 3], [2], [1]]);
+	});
+
 	it("runs a function until it returns, and no further", () => {
 		const { world, server } = setUp();
 		server.task.delay(9000, () => {});

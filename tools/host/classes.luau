@@ -8,6 +8,9 @@ local function metadataHolder()
 			return metadata
 		end,
 		SetMetadata = function(_, value)
+			if type(value) ~= "table" or value[1] ~= nil then
+				error("Unable to cast to Dictionary", 2)
+			end
 			metadata = value
 		end,
 	}

@@ -18,6 +18,9 @@ function datatypes.typeof(value)
 	local kind = type(value)
 	if kind == "userdata" then
 		return typeNames[value] or kind
+	elseif kind == "table" then
+		-- The simulator marks the tables that stand for Roblox's objects.
+		return rawget(value, "__robloxType") or kind
 	end
 	return if kind == "vector" then "Vector3" else kind
 end

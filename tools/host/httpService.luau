@@ -16,8 +16,8 @@ return function(realm, random)
 	end
 
 	function members:GenerateGUID(wrapInCurlyBraces)
-		local guid = string.gsub("xxxxxxxx-xxxx-4xxx-Axxx-xxxxxxxxxxxx", "x", function()
-			return string.format("%X", random:NextInteger(0, 15))
+		local guid = host.import("rootRealm").import("src/simulator/time/random").randomUuid(function()
+			return random:NextNumber()
 		end)
 		return if wrapInCurlyBraces == false then guid else `\{{guid}}`
 	end

@@ -7,6 +7,11 @@ local output = host.import("output")
 
 local CONTAINERS = { "ReplicatedStorage", "ServerScriptService", "ServerStorage", "Workspace" }
 
+--- The legacy `wait`, `delay` and `spawn` take two frames at the least.
+local function legacySeconds(seconds)
+	return math.max(seconds or 0, 0.03)
+end
+
 local function newInstance(realm, className, parent)
 	local instance = instances.create(realm, className)
 	instance.Parent = parent
@@ -77,9 +82,15 @@ local function createGlobals(realm, machine)
 		error = host.builtins.error,
 		coroutine = host.builtins.coroutine,
 		task = task,
-		wait = task.wait,
-		spawn = task.defer,
-		delay = task.delay,
+		wait = function(seconds)
+			return task.wait(legacySeconds(seconds)), machine.uptime()
+		end,
+		spawn = function(work)
+			task.delay(legacySeconds(), work)
+		end,
+		delay = function(seconds, work)
+			task.delay(legacySeconds(seconds), work)
+		end,
 		tick = machine.unixTime,
 		time = machine.uptime,
 		os = {

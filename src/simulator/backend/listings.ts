@@ -15,7 +15,8 @@ interface Scan<T, Position> {
 	readonly isBefore: (item: T) => boolean;
 	/** Once true, true of all that follow. */
 	readonly isBeyond?: (item: T) => boolean;
-	readonly isShown: (item: T) => boolean;
+	/** Default: every item. */
+	readonly isShown?: (item: T) => boolean;
 	readonly positionOf: (item: T) => Position;
 	readonly pageSize: number;
 	readonly maxInspected?: number;
@@ -40,7 +41,7 @@ function scan<T extends defined, Position>(sorted: readonly T[], rules: Scan<T, 
 		if (items.size() >= rules.pageSize || index - first === rules.maxInspected) {
 			return { items, last: rules.positionOf(itemAt(index - 1)) };
 		}
-		if (rules.isShown(item)) items.push(item);
+		if (rules.isShown?.(item) ?? true) items.push(item);
 	}
 	return { items };
 }
@@ -73,10 +74,10 @@ export function listStores(storage: Storage, query: NameQuery, after?: string): 
 	const stores: StoreRecord[] = [];
 	for (const [, store] of storage.standardStores) stores.push(store);
 	stores.sort((a, b) => a.name < b.name);
-	return scan(stores, {
-		...byName((store: StoreRecord) => store.name, query, after),
-		isShown: (store) => store.listedTime <= storage.unixMillis(),
-	});
+	return scan(
+		stores,
+		byName((store: StoreRecord) => store.name, query, after),
+	);
 }
 
 export interface KeyQuery extends NameQuery {
@@ -133,10 +134,8 @@ export function listVersions(
 	query: RangeQuery,
 	after?: Rank,
 ): Page<Revision, Rank> {
-	return scan(storage.history(address), {
-		...byRank(({ updatedTime, serial }: Revision) => ({ amount: updatedTime, serial }), query, after),
-		isShown: (revision) => revision.listedTime <= storage.unixMillis(),
-	});
+	const rankOf = ({ updatedTime, serial }: Revision) => ({ amount: updatedTime, serial });
+	return scan(storage.history(address), byRank(rankOf, query, after));
 }
 
 export interface SortedQuery extends RangeQuery {

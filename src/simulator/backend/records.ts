@@ -40,8 +40,6 @@ export interface Revision {
 	readonly serial: number;
 	readonly createdTime: number;
 	readonly updatedTime: number;
-	/** When listings begin to show it. */
-	readonly listedTime: number;
 	/** Absent from the tombstone that a removal leaves. */
 	readonly content?: Content;
 }
@@ -56,6 +54,7 @@ export function ifLive(revision: Revision | undefined): LiveRevision | undefined
 
 export interface Entry {
 	readonly address: Address;
+	/** When key listings begin to show it. */
 	readonly listedTime: number;
 	/** Oldest first, and never empty. */
 	readonly revisions: Revision[];
@@ -69,7 +68,6 @@ export interface StoreRecord {
 	readonly name: string;
 	readonly entries: Map<string, Entry>;
 	readonly createdTime: number;
-	readonly listedTime: number;
 	updatedTime: number;
 	/** The entries in listing order. A write that changes the order drops it. */
 	sorted?: Entry[];

@@ -94,10 +94,9 @@ export class Storage {
 			serial: this.serial,
 			createdTime: this.current(address)?.createdTime ?? time,
 			updatedTime: time,
-			listedTime: origin === undefined ? time : time + this.settings.listingLag * 1000,
 			content,
 		};
-		this.place(address, revision);
+		this.place(address, revision, origin === undefined ? time : time + this.settings.listingLag * 1000);
 		if (origin !== undefined && this.settings.logCommits) {
 			this.commits.push({
 				...origin,
@@ -115,12 +114,12 @@ export class Storage {
 		return revision;
 	}
 
-	private place(address: Address, revision: Revision): void {
-		const { updatedTime, listedTime } = revision;
+	private place(address: Address, revision: Revision, listedTime: number): void {
+		const { updatedTime } = revision;
 		const stores = this.storesFor(address);
 		let store = stores.get(address.store);
 		if (store === undefined) {
-			store = { name: address.store, entries: new Map(), createdTime: updatedTime, updatedTime, listedTime };
+			store = { name: address.store, entries: new Map(), createdTime: updatedTime, updatedTime };
 			stores.set(address.store, store);
 		}
 		store.updatedTime = updatedTime;

@@ -20,8 +20,9 @@ export function toText(argument: unknown, position = 1): string {
 	error(`Unable to cast ${typeOf(argument)} to string`, 0);
 }
 
-/** Enum arguments may be items or their names. */
-export function enumName(item: unknown): string {
+/** An enum argument may be an item, its name or its number. `names` is in the order of the numbers. */
+export function enumName(item: unknown, names: readonly string[]): string {
+	if (typeIs(item, "number")) return names[item] ?? error(`${item} is not the number of an item of this enum`, 0);
 	return typeIs(item, "string") ? item : (item as EnumItem).Name;
 }
 

@@ -28,6 +28,7 @@ export class OrderedStore extends GlobalStore {
 		if (max < min) error(ERRORS.boundsReversed, 0);
 		const query = { store, scope, ascending, min, max, pageSize: math.floor(pageSize) };
 		return new ListingPages<Entry, Rank>(client, {
+			className: "DataStorePages",
 			request: { method: "GetSortedAsync", trip: "read", budget: "OrderedList", cost: 1, store },
 			fetch: (after) => listSorted(client.parts.storage, query, after),
 			describe: (entry) => ({ key: entry.address.key, value: latestOf(entry).content?.value }),

@@ -1,10 +1,12 @@
 import { Page } from "../backend/listings";
 import { ERRORS } from "../errorText";
+import { SimulatedInstance } from "../instance";
 import { Request } from "../network/request";
 import { chance } from "../time/random";
 import { Client } from "./client";
 
 export interface Listing<T, Position> {
+	readonly className: "DataStorePages" | "DataStoreKeyPages" | "DataStoreVersionPages" | "DataStoreListingPages";
 	readonly request: Request;
 	/** Runs at the backend. */
 	readonly fetch: (after: Position | undefined) => Page<T, Position>;
@@ -32,7 +34,7 @@ export function pageSizeOr(fallback: number, pageSize: number | undefined): numb
 }
 
 /** Imitates the four `Pages` classes. Making one yields for its first page; a failed advance changes nothing. */
-export class ListingPages<T extends defined, Position> {
+export class ListingPages<T extends defined, Position> extends SimulatedInstance {
 	IsFinished = false;
 	Cursor?: string;
 	private items: object[] = [];
@@ -42,6 +44,7 @@ export class ListingPages<T extends defined, Position> {
 		private readonly listing: Listing<T, Position>,
 		private after?: Position,
 	) {
+		super(listing.className, "Pages");
 		this.AdvanceToNextPageAsync();
 	}
 

@@ -2,6 +2,8 @@ import { DEFAULT_SCOPE, MAX_RATE_LIMIT, REQUEST_TYPES, RequestType } from "../..
 import { listStores } from "../backend/listings";
 import { StoreRecord } from "../backend/records";
 import { ERRORS } from "../errorText";
+import { instanceWith } from "../instance";
+import { ReadableBudget } from "../network/budgets";
 import { checkName, enumName, isInteger, toText } from "./checks";
 import { Client } from "./client";
 import { GlobalStore } from "./globalStore";
@@ -11,22 +13,34 @@ import { StandardStore } from "./standardStore";
 
 const DEFAULT_STORE_PAGE_SIZE = 32;
 
-/** Roblox does not say how the legacy types relate to the eight budgets. Each reads the least of those it would use. */
-const LEGACY_TYPES: Record<string, readonly RequestType[] | undefined> = {
-	GetAsync: ["StandardRead"],
-	SetIncrementAsync: ["StandardWrite"],
-	UpdateAsync: ["StandardRead", "StandardWrite"],
-	GetSortedAsync: ["OrderedList"],
-	SetIncrementSortedAsync: ["OrderedWrite"],
-	OnUpdate: ["StandardRead"],
-	ListAsync: ["StandardList"],
-	GetVersionAsync: ["StandardRead"],
-	RemoveVersionAsync: ["StandardRemove"],
-};
+/**
+ * The legacy request types, in the order of their numbers. Roblox does not say how they relate to the eight budgets,
+ * so each reads the least of those that it would use.
+ */
+const LEGACY_TYPES: readonly (readonly [name: string, budgets: readonly ReadableBudget[]])[] = [
+	["GetAsync", ["StandardRead"]],
+	["SetIncrementAsync", ["StandardWrite"]],
+	["UpdateAsync", ["StandardRead", "StandardWrite"]],
+	["GetSortedAsync", ["OrderedList"]],
+	["SetIncrementSortedAsync", ["OrderedWrite"]],
+	["OnUpdate", ["Legacy", "StandardRead"]],
+	["ListAsync", ["StandardList"]],
+	["GetVersionAsync", ["Legacy", "StandardRead"]],
+	["RemoveVersionAsync", ["Legacy", "StandardRemove"]],
+];
+const TYPE_NAMES = [...LEGACY_TYPES.map(([name]) => name), ...REQUEST_TYPES];
 
-function budgetsOf(name: string): readonly RequestType[] {
-	if (REQUEST_TYPES.includes(name as RequestType)) return [name as RequestType];
-	return LEGACY_TYPES[name] ?? error(`${name} is not a DataStoreRequestType`, 0);
+function isCurrentType(name: string): name is RequestType {
+	return REQUEST_TYPES.includes(name as RequestType);
+}
+
+function typeName(requestType: unknown): string {
+	const name = enumName(requestType, TYPE_NAMES);
+	return TYPE_NAMES.includes(name) ? name : error(`${name} is not a DataStoreRequestType`, 0);
+}
+
+function budgetsOf(name: string): readonly ReadableBudget[] {
+	return isCurrentType(name) ? [name] : LEGACY_TYPES[TYPE_NAMES.indexOf(name)][1];
 }
 
 function isWithin(amount: unknown, max: number): amount is number {
@@ -64,13 +78,15 @@ class Service {
 		return new ListingPages<StoreRecord, string>(
 			client,
 			{
+				className: "DataStoreListingPages",
 				request: { method: "ListDataStoresAsync", trip: "read", budget: "StandardList", cost: 1 },
 				fetch: (after) => listStores(client.parts.storage, query, after),
-				describe: (store) => ({
-					DataStoreName: store.name,
-					CreatedTime: store.createdTime,
-					UpdatedTime: store.updatedTime,
-				}),
+				describe: (store) =>
+					instanceWith("DataStoreInfo", {
+						DataStoreName: store.name,
+						CreatedTime: store.createdTime,
+						UpdatedTime: store.updatedTime,
+					}),
 				cursorOf: toCursor,
 			},
 			fromCursor(cursor),
@@ -79,7 +95,7 @@ class Service {
 
 	GetRequestBudgetForRequestType(requestType: unknown): number {
 		let least = math.huge;
-		for (const budget of budgetsOf(enumName(requestType))) {
+		for (const budget of budgetsOf(typeName(requestType))) {
 			least = math.min(least, this.client.network.budgets.read(budget));
 		}
 		return least;
@@ -87,13 +103,12 @@ class Service {
 
 	/** A limit for a legacy type is accepted, and changes nothing. */
 	SetRateLimitForRequestType(requestType: unknown, base: unknown, perPlayer: unknown): void {
-		const name = enumName(requestType);
-		const [budget] = budgetsOf(name);
+		const name = typeName(requestType);
 		if (name === "UpdateAsync" || name === "OnUpdate") error(`The rate limit of ${name} cannot be set`, 0);
 		if (!isWithin(base, MAX_RATE_LIMIT.base) || !isWithin(perPlayer, MAX_RATE_LIMIT.perPlayer)) {
 			error(`The rate limit of ${name} is out of range`, 0);
 		}
-		if (budget === name) this.client.network.budgets.setLimit(budget, { base, perPlayer });
+		if (isCurrentType(name)) this.client.network.budgets.setLimit(name, { base, perPlayer });
 	}
 
 	private requirePublished(): void {

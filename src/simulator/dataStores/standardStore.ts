@@ -2,6 +2,7 @@ import { MAX_TIMESTAMP_LEAD_SECONDS } from "../../shared/limits";
 import { listKeys, listVersions, Rank } from "../backend/listings";
 import { Entry, ifLive, isVersion, Revision } from "../backend/records";
 import { ERRORS } from "../errorText";
+import { instanceWith } from "../instance";
 import { Method } from "../network/request";
 import { enumName, toText } from "./checks";
 import { GlobalStore } from "./globalStore";
@@ -11,6 +12,7 @@ import { Target } from "./target";
 
 const DEFAULT_KEY_PAGE_SIZE = 50;
 const DEFAULT_VERSION_PAGE_SIZE = 1024;
+const SORT_DIRECTIONS = ["Ascending", "Descending"];
 
 /** Imitates `DataStore`, apart from the deprecated `RemoveVersionAsync` and `OnUpdate`. */
 export class StandardStore extends GlobalStore {
@@ -34,19 +36,21 @@ export class StandardStore extends GlobalStore {
 		const { client } = this;
 		const target = this.target(key);
 		const query = {
-			ascending: enumName(direction) !== "Descending",
+			ascending: enumName(direction, SORT_DIRECTIONS) !== "Descending",
 			min: minDate,
 			max: maxDate === 0 ? math.huge : maxDate,
 			pageSize: pageSizeOr(DEFAULT_VERSION_PAGE_SIZE, pageSize),
 		};
 		return new ListingPages<Revision, Rank>(client, {
+			className: "DataStoreVersionPages",
 			request: { ...target.read("ListVersionsAsync", 1, () => 0), budget: "StandardList" },
 			fetch: (after) => listVersions(client.parts.storage, target.address, query, after),
-			describe: (revision) => ({
-				Version: revision.version,
-				CreatedTime: revision.updatedTime,
-				IsDeleted: revision.content === undefined,
-			}),
+			describe: (revision) =>
+				instanceWith("DataStoreObjectVersionInfo", {
+					Version: revision.version,
+					CreatedTime: revision.updatedTime,
+					IsDeleted: revision.content === undefined,
+				}),
 		});
 	}
 
@@ -63,9 +67,11 @@ export class StandardStore extends GlobalStore {
 		return new ListingPages<Entry, string>(
 			client,
 			{
+				className: "DataStoreKeyPages",
 				request: { method: "ListKeysAsync", trip: "read", budget: "StandardList", cost: 1, store },
 				fetch: (after) => listKeys(client.parts.storage, query, after),
-				describe: (entry) => ({ KeyName: entry.address.path.sub(scopePrefix.size() + 1) }),
+				describe: (entry) =>
+					instanceWith("DataStoreKey", { KeyName: entry.address.path.sub(scopePrefix.size() + 1) }),
 				cursorOf: toCursor,
 			},
 			fromCursor(cursor),

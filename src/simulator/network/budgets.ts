@@ -26,6 +26,11 @@ const BUDGETS: Record<RequestType, { readonly queue: QueueName; readonly start: 
 	OrderedRemove: { queue: "orderedSet", start: 100 },
 };
 
+/** What `OnUpdate`, `GetVersionAsync` and `RemoveVersionAsync` read on a live server. No request is charged to it. */
+const LEGACY = { start: 25, limit: { base: 5, perPlayer: 2 } };
+
+export type ReadableBudget = RequestType | "Legacy";
+
 type Admitted = (problem?: string) => void;
 
 interface Lane {
@@ -40,6 +45,7 @@ export class Budgets {
 	private readonly limits = { ...SERVER_LIMITS };
 	private readonly lanes = {} as Record<RequestType, Lane>;
 	private readonly depths: Record<QueueName, number> = { get: 0, set: 0, orderedGet: 0, orderedSet: 0 };
+	private readonly legacy: Bucket;
 	private isBypassed = false;
 
 	constructor(
@@ -48,21 +54,26 @@ export class Budgets {
 		private readonly counters: Counters,
 		players: () => number,
 	) {
-		for (const budget of REQUEST_TYPES) {
+		const newBucket = (limit: () => RateLimit, start: number): Bucket => {
 			const rules = {
 				now: timeline.now,
-				perMinute: () => requestsPerMinute(this.limits[budget], players()),
+				perMinute: () => requestsPerMinute(limit(), players()),
 				minutesHeld: settings.budgetCeiling,
 				clamps: settings.clampBudgets,
 			};
-			const bucket = new Bucket(rules, settings.startingBudgets[budget] ?? BUDGETS[budget].start);
-			this.lanes[budget] = { bucket, waiting: [], alarm: 0 };
+			return new Bucket(rules, start);
+		};
+		this.legacy = newBucket(() => LEGACY.limit, LEGACY.start);
+		for (const budget of REQUEST_TYPES) {
+			const start = settings.startingBudgets[budget] ?? BUDGETS[budget].start;
+			this.lanes[budget] = { bucket: newBucket(() => this.limits[budget], start), waiting: [], alarm: 0 };
 		}
 	}
 
-	read(budget: RequestType): number {
+	read(budget: ReadableBudget): number {
 		if (budget === "OrderedList" && this.settings.orderedListReadsZero) return 0;
-		return math.max(0, math.floor(this.lanes[budget].bucket.refill()));
+		const bucket = budget === "Legacy" ? this.legacy : this.lanes[budget].bucket;
+		return math.max(0, math.floor(bucket.refill()));
 	}
 
 	setLimit(budget: RequestType, limit: RateLimit): void {
@@ -76,6 +87,7 @@ export class Budgets {
 	}
 
 	ratesChanged(): void {
+		this.legacy.refill();
 		for (const budget of REQUEST_TYPES) {
 			const lane = this.lanes[budget];
 			lane.bucket.refill();

@@ -20,12 +20,14 @@ export function copyAsStored(value: unknown): unknown {
 	if (typeIs(value, "number") || typeIs(value, "string") || typeIs(value, "boolean")) return value;
 	if (value === undefined || typeIs(value, "buffer")) return copyValue(value);
 	if (!typeIs(value, "table")) error(NOT_JSON, 0);
-	const copy = new Map<unknown, unknown>();
 	const length = arrayLength(value);
 	if (length !== undefined) {
-		for (const index of $range(1, length)) copy.set(index, copyAsStored(rawget(value, index)));
-	} else {
-		for (const [key, item] of pairs(value as Map<unknown, unknown>)) copy.set(fieldName(key), copyAsStored(item));
+		// Made at its full size, so that it keeps its length across a hole.
+		const items = new Array<unknown>(length);
+		for (const index of $range(1, length)) rawset(items, index, copyAsStored(rawget(value, index)));
+		return items;
 	}
-	return copy;
+	const fields = new Map<string, unknown>();
+	for (const [key, item] of pairs(value as Map<unknown, unknown>)) fields.set(fieldName(key), copyAsStored(item));
+	return fields;
 }

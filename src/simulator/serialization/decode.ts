@@ -98,15 +98,16 @@ function hasItems(closer: number): boolean {
 }
 
 function readArray(): unknown {
-	const items = new Map<number, unknown>();
-	let index = 0;
+	const items: unknown[] = [];
+	let length = 0;
 	let more = hasItems(CLOSE_ARRAY);
 	while (more) {
-		index += 1;
-		items.set(index, readValue());
+		items[length] = readValue();
+		length += 1;
 		more = hasMore(CLOSE_ARRAY);
 	}
-	return items;
+	// Luau counts past the hole that a null leaves only in a table that was made at its full size.
+	return items.size() === length ? items : (items as defined[]).move(0, length - 1, 0, new Array(length));
 }
 
 /** Buffers and non-finite numbers travel as objects that are marked by `"m":null`. */
@@ -145,7 +146,8 @@ function readValue(): unknown {
 	if (word === "null") return undefined;
 	const [digit] = string.byte(word, byte === MINUS ? 2 : 1) as LuaTuple<[number?]>;
 	if (digit === undefined || digit < ZERO || digit > NINE) fail();
-	return tonumber(word) ?? fail();
+	const amount = tonumber(word) ?? fail();
+	return math.abs(amount) < math.huge ? amount : fail();
 }
 
 /** `HttpService:JSONDecode`: `null` becomes nil, and text that is not JSON throws. */

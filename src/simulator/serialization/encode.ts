@@ -39,10 +39,17 @@ export function fieldName(key: unknown): string {
 	error("Invalid table key type used", 0);
 }
 
+function encodeNumber(value: number): string {
+	if (value - value !== 0) return `{"m":null,"t":"numeric","v":"${value}"}`;
+	const text = tostring(value);
+	if (string.find(text, "e", 1, true)[0] === undefined) return text;
+	// Luau writes 1e+300 and 1e-07, where Roblox writes 1e300 and 1e-7.
+	const [short] = string.gsub(text, "e%+?(%-?)0*", "e%1");
+	return short;
+}
+
 function encodeScalar(value: unknown): string {
-	if (typeIs(value, "number")) {
-		return value - value === 0 ? tostring(value) : `{"m":null,"t":"numeric","v":"${value}"}`;
-	}
+	if (typeIs(value, "number")) return encodeNumber(value);
 	if (typeIs(value, "string")) return quote(value);
 	if (typeIs(value, "boolean")) return value ? "true" : "false";
 	if (typeIs(value, "buffer")) return `{"m":null,"t":"buffer","base64":"${toBase64(value)}"}`;

@@ -4,6 +4,7 @@ import { chance, RandomSource, randomUuid } from "../time/random";
 import { enumItem } from "./enumItem";
 import { Connection } from "./signal";
 
+const RECEIPT_TYPES = ["DeveloperProduct", "RobuxTransferSender", "RobuxTransferReceiver"];
 const CATCH_ALL = "all";
 
 /** The purchases that no server has granted yet. */
@@ -53,7 +54,7 @@ export class Marketplace {
 	) {}
 
 	BindReceiptHandler(receiptType: unknown, handler: Handler, productIds: readonly number[] = []): Connection {
-		if (enumName(receiptType) !== "DeveloperProduct") return new Connection(() => {});
+		if (enumName(receiptType, RECEIPT_TYPES) !== "DeveloperProduct") return new Connection(() => {});
 		const slots: readonly (number | typeof CATCH_ALL)[] = productIds.isEmpty() ? [CATCH_ALL] : [...productIds];
 		if (slots.some((slot) => this.handlers.has(slot)))
 			error("A receipt handler is already bound to this product", 0);

@@ -14,7 +14,9 @@ export interface Message {
 	readonly sent: number;
 }
 
+/** One server's interest in one topic, however many of its scripts have subscribed. */
 export interface Subscriber {
+	readonly serverId: number;
 	readonly isAlive: () => boolean;
 	readonly deliver: (message: Message, delay: number) => void;
 	readonly overLimit: () => void;
@@ -45,13 +47,14 @@ export class MessageHub {
 		return alive;
 	}
 
-	publish(topic: string, data: unknown): void {
+	/** The sender's own server has the message before the sender has its reply. */
+	publish(topic: string, data: unknown, senderId: number): void {
 		const { startTime, messageDelay } = this.settings;
 		const message = { data, sent: math.floor(startTime + this.now()) };
 		for (const subscriber of this.prune(topic)) {
-			if (this.tryReceive(topic))
-				subscriber.deliver(message, between(this.random, messageDelay.min, messageDelay.max));
-			else subscriber.overLimit();
+			if (!this.tryReceive(topic)) subscriber.overLimit();
+			else if (subscriber.serverId === senderId) subscriber.deliver(message, 0);
+			else subscriber.deliver(message, between(this.random, messageDelay.min, messageDelay.max));
 		}
 	}
 

@@ -3,6 +3,8 @@ import { Threads } from "../time/threads";
 
 /** Imitates `RBXScriptConnection`. */
 export class Connection {
+	/** As for a `SimulatedInstance`. */
+	readonly __robloxType = "RBXScriptConnection";
 	Connected = true;
 
 	private readonly disconnect = (): void => this.Disconnect();

@@ -14,7 +14,11 @@ export class Scheduler {
 	private readonly heap = new TimerHeap();
 	private timersSet = 0;
 
-	constructor(private readonly rethrowErrors: boolean) {}
+	/** `missesFrame` is asked about each wait that is due just as a frame begins. */
+	constructor(
+		private readonly rethrowErrors: boolean,
+		private readonly missesFrame?: () => boolean,
+	) {}
 
 	at(time: number, fire: () => void, isWanted?: () => boolean): void {
 		if (time === math.huge) return;
@@ -27,6 +31,13 @@ export class Scheduler {
 		const nextFrame = math.floor(this.now * FRAMES_PER_SECOND + TOLERANCE) + 1;
 		const dueFrame = math.ceil((this.now + seconds) * FRAMES_PER_SECOND - TOLERANCE);
 		return (dueFrame > nextFrame ? dueFrame : nextFrame) / FRAMES_PER_SECOND;
+	}
+
+	/** When a thread that waits for `seconds` is resumed. */
+	endOfWait(seconds: number): number {
+		const time = this.frameAfter(seconds);
+		const isOnTheEdge = (time - this.now - seconds) * FRAMES_PER_SECOND < TOLERANCE;
+		return isOnTheEdge && this.missesFrame?.() ? this.frameAfter(seconds + 1 / FRAMES_PER_SECOND) : time;
 	}
 
 	/** Fires timers for up to `seconds`. The clock moves the whole way only if the answer is `"timeUp"`. */

@@ -29,12 +29,12 @@ export class Threads {
 			defer: (work, ...args) => this.defer(this.threadOf(work), ...args),
 			delay: (seconds, work, ...args) => {
 				const thread = this.threadOf(work);
-				return this.wake(thread, scheduler.frameAfter(seconds ?? 0), () => this.resume(thread, ...args));
+				return this.wake(thread, scheduler.endOfWait(seconds ?? 0), () => this.resume(thread, ...args));
 			},
 			wait: (seconds = 0) => {
 				const thread = this.threadOf(coroutine.running());
 				const began = scheduler.now;
-				this.wake(thread, scheduler.frameAfter(seconds), () => this.resume(thread, scheduler.now - began));
+				this.wake(thread, scheduler.endOfWait(seconds), () => this.resume(thread, scheduler.now - began));
 				return coroutine.yield()[0] as number;
 			},
 			cancel: (thread) => {
