@@ -15,10 +15,7 @@ local function onNewServer(simulator, work)
 	local server = world:addServer()
 	local realm = host.import("serverRealm")(host.job.game, server, show, show, { world = world, failureRate = 0 })
 	local function reportErrors()
-		for _, problem in world.errors do
-			output.send("error", `A spawned thread failed: {problem}`)
-		end
-		table.clear(world.errors)
+		output.threadErrors(world.errors)
 	end
 	local succeeded, problem = pcall(server.run, server, function()
 		local passed, trace = xpcall(work, output.traceback, realm, reportErrors)

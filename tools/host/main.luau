@@ -18,9 +18,11 @@ end
 local output = host.import("output")
 local scheduler = host.import("scheduler")
 
+local realm = host.import("rootRealm")
+scheduler.start(realm)
+
 local ended = false
 scheduler.task.spawn(function()
-	local realm = host.import("rootRealm")
 	local succeeded, result = xpcall(host.import(host.job.program), output.traceback, realm, host.job.args)
 	if not succeeded then
 		output.send("error", result)
@@ -31,14 +33,13 @@ scheduler.task.spawn(function()
 end)
 
 local LONGEST_RUN = 24 * 60 * 60
-while not ended and scheduler.step(LONGEST_RUN) do
-end
+scheduler.run(LONGEST_RUN, function()
+	return ended
+end)
 if not ended then
 	output.send("error", "The run never ended: it waits for something that does not happen.")
 	return
 end
 
 -- A thread that was left behind can still fail.
-local lastChance = scheduler.now() + 60
-while scheduler.step(lastChance) do
-end
+scheduler.run(60)

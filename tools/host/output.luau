@@ -13,6 +13,14 @@ function output.send(kind, text)
 	print(`@host {kind} {(string.gsub(text, "[%c%%]", escape))}`)
 end
 
+--- Reports a list of what spawned threads threw, and empties it.
+function output.threadErrors(errors)
+	for _, problem in errors do
+		output.send("error", `A spawned thread failed: {problem}`)
+	end
+	table.clear(errors)
+end
+
 --- A handler for `xpcall`.
 function output.traceback(problem)
 	return debug.traceback(tostring(problem), 2)

@@ -2,29 +2,20 @@
 local host = ...
 local datatypes = host.import("datatypes")
 
---- Chris Doty-Humphrey's sfc32, which needs no 64-bit multiplication.
-local function generator(seed)
-	local a, b, c, counter = 0, seed % 2 ^ 32 // 1, seed // 2 ^ 32 % 2 ^ 32, 1
-	local function nextNumber()
-		local result = (a + b + counter) % 2 ^ 32
-		a = bit32.bxor(b, bit32.rshift(b, 9))
-		b = c * 9 % 2 ^ 32
-		c = (bit32.lrotate(c, 21) + result) % 2 ^ 32
-		counter += 1
-		return result / 2 ^ 32
+--- The simulator's generator. It is made on the first draw, because the simulator loads after the globals exist.
+local function generator(seed, stream)
+	local nextNumber
+	return function()
+		nextNumber = nextNumber or host.import("rootRealm").import("src/simulator/time/random").createRandom(seed, stream)
+		return nextNumber()
 	end
-	for _ = 1, 15 do
-		nextNumber()
-	end
-	return nextNumber
 end
 
 local function integer(nextNumber, min, max)
 	return min + math.floor(nextNumber() * (max - min + 1))
 end
 
-local function newRandom(seed)
-	local nextNumber = generator(seed)
+local function newRandom(nextNumber)
 	local methods = {}
 	function methods:NextNumber(min, max)
 		return if min then min + nextNumber() * (max - min) else nextNumber()
@@ -43,19 +34,25 @@ end
 
 --- Returns one server's `Random` and `math`.
 return function(seed)
-	local entropy = generator(seed)
+	local streams = 0
+	--- With no seed of its own, each generator is another stream of the server's.
+	local function generatorFor(chosenSeed)
+		streams += 1
+		return if chosenSeed then generator(chosenSeed, 0) else generator(seed, streams)
+	end
+
 	local Random = {}
 	function Random.new(chosenSeed)
-		return newRandom(chosenSeed or entropy() * 2 ^ 32)
+		return newRandom(generatorFor(chosenSeed))
 	end
 
 	local ownMath = table.clone(math)
-	local nextNumber = generator(entropy() * 2 ^ 32)
+	local nextNumber = generatorFor()
 	function ownMath.random(min, max)
 		return if max then integer(nextNumber, min, max) elseif min then integer(nextNumber, 1, min) else nextNumber()
 	end
 	function ownMath.randomseed(chosenSeed)
-		nextNumber = generator(chosenSeed)
+		nextNumber = generatorFor(chosenSeed)
 	end
 	return Random, ownMath
 end

@@ -58,7 +58,7 @@ return function(TestEZ, root, specs, filter, afterEach)
 	end
 	local plan = TestEZ.TestPlanner.createPlan(modules)
 	local count = keepMatching(plan, filter)
-	reportAsItGoes(TestEZ.TestSession, afterEach or function() end)
+	reportAsItGoes(TestEZ.TestSession, afterEach)
 	TestEZ.TestRunner.runPlan(plan)
 	return count
 end
