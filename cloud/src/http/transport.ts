@@ -15,8 +15,11 @@ export interface Request<T> {
 	readonly method?: "POST" | "PATCH" | "DELETE";
 	/** Below the universe, already encoded. With a `:` in front, it is a method of the universe itself. */
 	readonly path: string;
+	/** What comes before the universe's ID. Default `cloud/v2/universes`. */
+	readonly api?: "universes/v1";
 	readonly query?: Query;
-	readonly body?: string;
+	/** JSON, or the bytes of a file. */
+	readonly body?: string | Uint8Array;
 	readonly reply: z.ZodType<T>;
 	/** Set on a write that does no harm if it lands twice. */
 	readonly idempotent?: boolean;
@@ -85,7 +88,8 @@ export class Transport {
 
 	async #exchange<T>(request: Request<T>): Promise<{ answer: { data: T } | CloudError; headers?: Headers }> {
 		const { apiKey, baseUrl, universeId, timeout } = this.#settings;
-		const { method, body, path } = request;
+		const { method, body, path, api = "cloud/v2/universes" } = request;
+		const contentType = typeof body === "string" ? "application/json" : "application/octet-stream";
 		const isWrite = method !== undefined;
 		const query = Object.entries(request.query ?? {})
 			.flatMap(([name, value]) => (value === undefined ? [] : `${name}=${encodeURIComponent(value)}`))
@@ -101,11 +105,11 @@ export class Transport {
 		let text: string;
 		try {
 			response = await fetch(
-				`${baseUrl}/cloud/v2/universes/${universeId}${path.startsWith(":") ? "" : "/"}${path}${query && `?${query}`}`,
+				`${baseUrl}/${api}/${universeId}${path.startsWith(":") ? "" : "/"}${path}${query && `?${query}`}`,
 				{
 					method,
 					body,
-					headers: { "x-api-key": apiKey, ...(body !== undefined && { "content-type": "application/json" }) },
+					headers: { "x-api-key": apiKey, ...(body !== undefined && { "content-type": contentType }) },
 					redirect: "manual",
 					signal: abort.signal,
 				},

@@ -2,12 +2,15 @@ import type { RequestType } from "../../../src/shared/limits";
 
 export interface Call {
 	readonly method: string;
+	readonly universeId: string;
 	/** Below the universe, as it was sent. */
 	readonly path: string;
 	readonly query: URLSearchParams;
 	readonly body: string;
+	/** The body of a call to the API that publishes places, if it was sent as a file. */
+	readonly file?: Buffer;
 	readonly apiKey?: string;
-	readonly budget: RequestType | "Messaging";
+	readonly budget: RequestType | "Messaging" | "Places";
 }
 
 /** The parts of an entry's URL, decoded. */

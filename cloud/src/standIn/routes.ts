@@ -13,6 +13,7 @@ const DAY = 86_400_000;
 
 export function budgetOf(method: string, path: string): Call["budget"] {
 	if (path === PUBLISH_PATH) return "Messaging";
+	if (path.startsWith("places/")) return "Places";
 	const family = path.startsWith("ordered-") ? "Ordered" : "Standard";
 	if (method === "DELETE" || path.endsWith(":undelete")) return `${family}Remove`;
 	if (method !== "GET") return `${family}Write`;
@@ -52,6 +53,7 @@ function publish(universe: Universe, call: Call): Reply {
 
 /** Undefined for a call that the client never makes. */
 export function route(universe: Universe, call: Call): Reply | undefined {
+	if (call.budget === "Places") return universe.places.serve(call);
 	if (call.path === PUBLISH_PATH && call.method === "POST") return publish(universe, call);
 	if (call.path === "data-stores" && call.method === "GET") return listStores(universe, call);
 	if (call.path === "data-stores:snapshot" && call.method === "POST") return snapshot(universe);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { describeThrown } from "../errors";
 import { type Call, refusal, type Reply } from "./protocol";
@@ -9,6 +9,7 @@ import { budgetOf, route } from "./routes";
 import { Universe } from "./universe";
 
 const MINUTE = 60_000;
+const UNIVERSE_PATH = /^\/(cloud\/v2\/universes|universes\/v1(?=\/\d+\/places\/\d+\/versions$))\/(\d+)\/?(.*)$/;
 
 export interface StandInOptions {
 	readonly port?: number;
@@ -60,9 +61,12 @@ export class StandIn {
 		const { latency } = this.#options;
 		const { method = "GET", url = "/" } = request;
 		const { pathname, searchParams: query } = new URL(url, "http://127.0.0.1");
-		const path = /^\/cloud\/v2\/universes\/\d+\/?(.*)$/.exec(pathname)?.[1] ?? "";
+		const [, api, universeId = "", path = ""] = UNIVERSE_PATH.exec(pathname) ?? [];
 		const apiKey = request.headers["x-api-key"]?.toString();
-		const call = { method, path, query, apiKey, body: await text(request), budget: budgetOf(method, path) };
+		const bytes = await buffer(request);
+		const isFile = api === "universes/v1" && request.headers["content-type"] === "application/octet-stream";
+		const content = isFile ? { body: "", file: bytes } : { body: bytes.toString() };
+		const call = { method, universeId, path, query, apiKey, ...content, budget: budgetOf(method, path) };
 
 		if (latency) await setTimeout(latency / 2);
 		const fault = await this.intercept(call, () => this.#serve(call));

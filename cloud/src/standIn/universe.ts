@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "../validation/json";
+import { Places } from "./places";
 
 export interface Content {
 	readonly value?: Json;
@@ -24,6 +25,7 @@ interface StoreState {
 export class Universe {
 	readonly stores = new Map<string, StoreState>();
 	readonly published: { topic: string; message: string }[] = [];
+	readonly places = new Places();
 	snapshotTime?: number;
 	/** Milliseconds by which listings of keys trail the writes. Nobody has published the real figure. */
 	listingLag = 0;
