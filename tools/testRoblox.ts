@@ -1,48 +1,49 @@
-import { spawnSync } from "node:child_process";
-import path from "node:path";
-import { stripVTControlCharacters } from "node:util";
+import { readFileSync } from "node:fs";
 import { program } from "commander";
+import { systemClock } from "../cloud/src/http/clock";
 import { buildSpecs } from "./build/compile";
 import { rojoBuild } from "./build/rojo";
-import { readText } from "./build/tree";
 import { Failure, runCommand } from "./command";
 import { numberFlag } from "./flags";
 import { fromRoot } from "./paths";
-import { missingProgram } from "./programs";
-import { scratchDirectory, writeFiles } from "./scratch";
-
-const NEEDS_STUDIO = "These specs run in Roblox Studio, which must be installed and signed in, on Windows or macOS.";
+import { cloudEngine, openPlace } from "./roblox/cloud";
+import type { Engine, PlaceIds } from "./roblox/engine";
+import { runOnEngine } from "./roblox/runOnEngine";
+import { studioEngine } from "./roblox/studio";
 
 const id = numberFlag("whole number", 1, Number.MAX_SAFE_INTEGER);
-const { universe, place } = program
+const { universe, place, cloud } = program
 	.name("npm run test:roblox --")
-	.description("Runs the specs in Roblox Studio. With both IDs, it also checks the real DataStoreService.")
-	.option("--universe <id>", "a test experience that allows Studio access to API services", id)
+	.description(
+		"Runs the specs on Roblox. With both IDs, the live specs and probes use that experience's data stores.",
+	)
+	.argument("[filter...]", "run only the specs and probes whose full name contains this text")
+	.option("--universe <id>", "a test experience", id)
 	.option("--place <id>", "a place of that experience", id)
+	.option("--cloud", "PUBLISH OVER that place, and run there through Open Cloud, with the key in ROBLOX_API_KEY")
 	.parse()
-	.opts<{ universe?: number; place?: number }>();
+	.opts<Partial<PlaceIds> & { cloud?: boolean }>();
 if ((universe === undefined) !== (place === undefined)) program.error("error: give both --universe and --place");
 
-runCommand(async () => {
+function buildPlace(): string {
 	buildSpecs();
-	const placeFile = rojoBuild("specs.project.json", fromRoot("build/specs.rbxl"));
-	const ids = `local UNIVERSE_ID, PLACE_ID = ${universe ?? "nil"}, ${place ?? "nil"}\n`;
-	const directory = writeFiles(scratchDirectory(), {
-		"run.lua": ids + readText(fromRoot("tools/roblox/runSpecs.luau")),
-	});
+	return rojoBuild("specs.project.json", fromRoot("build/specs.rbxl"));
+}
 
-	const args = ["--place", placeFile, "--script", path.join(directory, "run.lua")];
-	const run = spawnSync("run-in-roblox", args, { encoding: "utf8", maxBuffer: Infinity });
-	if (run.error) throw new Failure(`${missingProgram("run-in-roblox").message}\n${NEEDS_STUDIO}`);
-	const output = stripVTControlCharacters(run.stdout + run.stderr).trim();
-	console.log(output);
-
-	const [, failed] = /^\d+ passed, (\d+) failed, \d+ skipped/m.exec(output) ?? [];
-	if (failed === undefined) throw new Failure(`The specs did not finish. ${NEEDS_STUDIO}`);
-	if (universe !== undefined && output.includes("The live contract is off")) {
-		throw new Failure(
-			"Studio could not reach data stores. Turn on Studio access to API services for that experience.",
-		);
+function publishTo(ids: PlaceIds | undefined): Promise<Engine> {
+	if (ids === undefined) {
+		throw new Failure("--cloud publishes over a place, so it must be told which: give --universe and --place.");
 	}
-	return failed === "0" && run.status === 0;
+	const target = openPlace(ids, process.env, systemClock, console.log);
+	console.log(
+		`This PUBLISHES the test place OVER place ${ids.place} of universe ${ids.universe}, and writes to that ` +
+			"experience's data stores.\nNothing is sent until the place is built: press Ctrl+C to stop.",
+	);
+	return cloudEngine(target, ids, readFileSync(buildPlace()));
+}
+
+runCommand(async () => {
+	const ids = universe === undefined || place === undefined ? undefined : { universe, place };
+	const engine = cloud ? await publishTo(ids) : studioEngine(buildPlace(), ids);
+	return runOnEngine(engine, program.args.join(" "), console.log);
 });

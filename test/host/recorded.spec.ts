@@ -35,9 +35,11 @@ export = () => {
 		const began = time();
 		const frames: number[] = [];
 		const note = () => frames.push(math.round((time() - began) * 60));
+		/* eslint-disable roblox-ts/prefer-task-library -- the legacy functions are the subject */
 		spawn(note);
 		delay(0, note);
 		wait();
+		/* eslint-enable roblox-ts/prefer-task-library */
 		note();
 		assertSame(frames, [2, 2, 2]);
 	});

@@ -14,8 +14,5 @@ export function checkClause(
 	storeName: string,
 	wait: (seconds: number) => void,
 ): void {
-	const scratch = new Scratch(service, storeName, `clause${CONTRACT.indexOf(clause)}`, wait);
-	const [ok, problem] = pcall(clause[1], scratch);
-	scratch.cleanUp();
-	if (!ok) error(problem, 0);
+	new Scratch(service, storeName, `clause${CONTRACT.indexOf(clause)}`, wait).use(clause[1]);
 }

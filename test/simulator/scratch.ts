@@ -3,7 +3,7 @@ import { uncached } from "./support";
 const POLL_SECONDS = 5;
 const MAX_POLLS = 24;
 
-/** What a clause of the contract may use. It reaches no store but the scratch one. */
+/** What a clause of the contract, a live spec or a probe may use. It reaches no store but the scratch one. */
 export class Scratch {
 	readonly store: DataStore;
 	readonly ordered: OrderedDataStore;
@@ -20,7 +20,7 @@ export class Scratch {
 		this.ordered = service.GetOrderedDataStore(storeName, scope);
 	}
 
-	/** Gives `name` back, and notes it for `cleanUp`. */
+	/** Gives `name` back, and notes it for removal. */
 	key(name = "key"): string {
 		this.keys.push(name);
 		return name;
@@ -49,7 +49,7 @@ export class Scratch {
 		return this.read(key);
 	}
 
-	/** Repeats a check of a listing, which may lag behind the writes. */
+	/** Repeats a check of something that may lag behind the writes, such as a listing. */
 	eventually(check: () => void): void {
 		for (let poll = 1; poll < MAX_POLLS; poll++) {
 			this.wait(POLL_SECONDS);
@@ -58,9 +58,12 @@ export class Scratch {
 		check();
 	}
 
-	cleanUp(): void {
+	/** Runs `work`, and then removes the keys that were noted, even if it threw. */
+	use<T>(work: (scratch: Scratch) => T): T {
+		const [ok, outcome] = pcall(work, this);
 		for (const key of this.keys) this.store.RemoveAsync(key);
 		for (const key of this.orderedKeys) this.ordered.RemoveAsync(key);
+		return ok ? outcome : error(outcome, 0);
 	}
 }
 
