@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { before, describe, it } from "node:test";
+import { pathToFileURL } from "node:url";
 import { buildModel } from "../build/compile";
 import { readRobloxFile, rojoBuild } from "../build/rojo";
 import { readText, type Tree } from "../build/tree";
-import { fromRoot } from "../paths";
+import { fromRoot, ROOT } from "../paths";
 import { valuesIn, type Outcome } from "../play/play";
 import { runProgram } from "../programs";
 import { scratchDirectory, writeFiles } from "../scratch";
@@ -30,6 +31,41 @@ before(() => {
 		cpSync(fromRoot("examples/typescript", name), path.join(project, name), { recursive: true });
 	}
 	runner = installPacked(project, [".", "./runner"]);
+});
+
+describe("the library, installed from a git URL", () => {
+	const LIBRARY = "node_modules/@rbxts/safe-datastore";
+
+	/** The checkout as it is now, with what is not yet committed, and with nothing built or installed. */
+	function commitCheckout(): string {
+		const repository = scratchDirectory();
+		const git = (...args: string[]) => runProgram("git", ["--git-dir", repository, ...args]);
+		git("init", "--bare");
+		git("--work-tree", ROOT, "add", "--all");
+		const tester = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
+		const commit = git(...tester, "commit-tree", git("write-tree").trim(), "-m", "The checkout");
+		git("update-ref", "HEAD", commit.trim());
+		return repository;
+	}
+
+	function filesOf(game: string): Record<string, string> {
+		const files = readdirSync(path.join(game, LIBRARY), { recursive: true, withFileTypes: true })
+			.filter((entry) => entry.isFile())
+			.map(({ parentPath, name }) => path.join(parentPath, name));
+		return Object.fromEntries(files.map((file) => [path.relative(game, file), readText(file)]));
+	}
+
+	it("is compiled as it installs, into the very files of the tarball, and brings its dependencies", () => {
+		const game = writeFiles(scratchDirectory(), { "package.json": "{}" });
+		runProgram("npm", ["install", "--prefer-offline", `git+${pathToFileURL(commitCheckout())}`], game);
+		const { main, dependencies } = JSON.parse(readText(fromRoot("package.json"))) as {
+			main: string;
+			dependencies: object;
+		};
+		assert.match(readText(path.join(game, LIBRARY, main)), /^-- Compiled with roblox-ts/);
+		assert.deepEqual(filesOf(game), filesOf(project));
+		for (const name of Object.keys(dependencies)) assert(existsSync(path.join(game, "node_modules", name)), name);
+	});
 });
 
 describe("the TypeScript example, installed from the tarballs outside the checkout", () => {
