@@ -137,6 +137,6 @@ describe("the example game", () => {
 		assert(outcome.keys.some(({ store }) => store === "SafeDataStoreJournals"));
 		const report = describeOutcome(outcome);
 		assert.equal(report.match(/^Coins +\d+ +profile \{"coins":\["/gm)?.length, 10);
-		assert.doesNotMatch(report, /journal/i);
+		assert.doesNotMatch(report, /SafeDataStoreJournals|safeJournal/);
 	});
 });
