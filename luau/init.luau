@@ -198,11 +198,11 @@ export type Frozen<T = any> = T
 --- With `backwardsCompatible`, a server from before the migration may still load data that has had it.
 export type Migration = Migrate | { migrate: Migrate, backwardsCompatible: boolean? }
 
---- Where a player's data was kept before. It is read on the player's first load, and never written.
+--- Where another library keeps a player's data.
 export type ImportOptions = {
 	--- What wrote it. `"plain"` is a value stored with no library.
 	library: OldLibrary,
-	--- The old store's name.
+	--- The old store's name. For DataStore2, the key under which the game combined its stores.
 	store: string,
 	--- The old store's scope. Default `"global"`.
 	scope: string?,
@@ -212,6 +212,12 @@ export type ImportOptions = {
 	convert: ((data: any, metaTags: any) -> ...any)?,
 	--- How many of `migrations` the old data has had. Default: the count that Lapis or DocumentService kept, or 0.
 	dataVersion: number?,
+	--- Undoes `convert` and the migrations, so that the old key can be kept in step. `false` leaves the old key alone.
+	writeBack: (boolean | ((data: any) -> {  }))?,
+	--- For Lapis with a `writeBack` function: how many migrations the old release has.
+	oldMigrations: number?,
+	--- The names that lead to the old game's list of granted receipts, if it is not in a usual place.
+	purchaseIds: { string }?,
 }
 
 --- Why a profile stopped being active. What became of its changes is known only later: see `onEnded`.
@@ -287,7 +293,7 @@ export type Profiles<T = any> = {
 	listVersions: (self: Profiles<T>, key: Key, options: ListVersionsOptions?) -> Listing<VersionInfo>,
 	--- Takes the profile and puts back an earlier version's data. The purchases, the inbox and the gifts stay as they are now.
 	restore: (self: Profiles<T>, key: Key, version: string, options: WaitOptions?) -> Result<nil>,
-	--- Takes the profile and deletes it.
+	--- Takes the profile and deletes it, and with `importFrom`, the old data too.
 	erase: (self: Profiles<T>, key: Key, options: WaitOptions?) -> Result<nil>,
 }
 
@@ -305,7 +311,7 @@ export type ProfilesOptions<T = any> = {
 	autosaveSeconds: number?,
 	--- Default `"global"`.
 	scope: string?,
-	--- Where to find the data of players who have no profile yet.
+	--- Where another library keeps the players' data. It is imported, and kept in step so that the release can be reverted.
 	importFrom: ImportOptions?,
 }
 
@@ -401,7 +407,7 @@ export type Stats = {
 }
 
 --- Something worth a log line or a metric.
-export type StoreEvent = { kind: "retry", address: Address, cause: string } | { kind: "throttled", address: Address, cause: ThrottleCause } | { kind: "reconciled", address: Address, applied: boolean } | { kind: "failed", address: Address, error: StoreError } | { kind: "unknown", address: Address, error: StoreError } | { kind: "degraded" } | { kind: "recovered" } | { kind: "unsaved", keys: { Address } }
+export type StoreEvent = { kind: "retry", address: Address, cause: string } | { kind: "throttled", address: Address, cause: ThrottleCause } | { kind: "reconciled", address: Address, applied: boolean } | { kind: "failed", address: Address, error: StoreError } | { kind: "unknown", address: Address, error: StoreError } | { kind: "degraded" } | { kind: "recovered" } | { kind: "repaired", address: Address, paths: { string } } | { kind: "diverged", address: Address, old: Address, replaced: boolean } | { kind: "unsaved", keys: { Address } }
 
 --- Options of `start`.
 export type StartOptions = {
@@ -889,12 +895,15 @@ export type WorldSettings = {
 	transformSeesCache: boolean,
 	--- Whether a removal keeps a version that was written in the same hour. Default true.
 	removalKeepsVersion: boolean,
-	--- Seconds before a new key, version or store is listed. Default 2.
+	--- Seconds before a new key is listed. Versions and stores are listed at once. Default 2.
 	listingLag: number,
 	--- The fraction of key, version and store pages that come back empty, with more to follow. Default 0.
 	emptyPageRate: number,
 	--- Whether `PlayerRemoving` fires before the `BindToClose` callbacks start, or a frame after. Default before.
 	playersLeave: "beforeClose" | "afterClose",
+	--- The fraction of waits for a whole number of frames that take one more, as Roblox's frames vary in length:
+	--- `task.wait(1 / 30)` takes two or three. Default 0, so that times can be compared exactly.
+	lateWaitRate: number,
 	--- Whether event handlers are deferred, as with `SignalBehavior.Deferred`. Default false.
 	deferredSignals: boolean,
 	--- What a module can make while it is being required, so that threads started through it later outlive the calling
@@ -902,7 +911,7 @@ export type WorldSettings = {
 	ownerPassesThrough: "both" | "coroutine" | "event" | "neither",
 	--- The most seconds by which a server's Unix time is off, either way. Default 0.
 	clockSkew: number,
-	--- Seconds from a publish to each delivery. Default 1 to 2.
+	--- Seconds from a publish to its delivery on each other server. Default 1 to 2.
 	messageDelay: { min: number, max: number },
 	--- Whether `backend.commits` is kept. Default true.
 	logCommits: boolean,
@@ -994,7 +1003,7 @@ type Trade = (profiles: { any }, exchange: (...any) -> ...any, options: WaitOpti
 type Migrate = (data: any) -> ...any
 
 --- What wrote a player's old data. `"plain"` is a value stored with no library.
-type OldLibrary = "ProfileStore" | "ProfileService" | "Lapis" | "DocumentService" | "plain"
+type OldLibrary = "ProfileStore" | "ProfileService" | "Lapis" | "DocumentService" | "DataStore2" | "plain"
 
 type Metadata = {
 	[string]: any,
@@ -1024,7 +1033,7 @@ export type Testing = {
 	--- that `platform` stands for. A round trip takes one frame, nothing fails at random, and no code runs while idle.
 	createMemoryDataStores: (platform: Platform) -> DataStoreService,
 	--- Makes a world with no servers and no data. Nothing in it touches Roblox, or takes real time to wait.
-	createWorld: (settings: { seed: number?, startTime: number?, latency: number?, latencyJitter: number?, faults: Faults?, startingBudgets: { StandardRead: number?, StandardWrite: number?, StandardList: number?, StandardRemove: number?, OrderedRead: number?, OrderedWrite: number?, OrderedList: number?, OrderedRemove: number? }?, budgetCeiling: number?, clampBudgets: boolean?, orderedListReadsZero: boolean?, chargeReruns: boolean?, chargeCancels: boolean?, bypassBudgetsAtShutdown: boolean?, experienceLimits: { StandardRead: RateLimit?, StandardWrite: RateLimit?, StandardList: RateLimit?, StandardRemove: RateLimit?, OrderedRead: RateLimit?, OrderedWrite: RateLimit?, OrderedList: RateLimit?, OrderedRemove: RateLimit? }?, experienceLimiter: ("bucket" | "window")?, otherUsers: number?, conflictsUseThroughput: boolean?, repeatRate: number?, transformSeesCache: boolean?, removalKeepsVersion: boolean?, listingLag: number?, emptyPageRate: number?, playersLeave: ("beforeClose" | "afterClose")?, deferredSignals: boolean?, ownerPassesThrough: ("both" | "coroutine" | "event" | "neither")?, clockSkew: number?, messageDelay: { min: number, max: number }?, logCommits: boolean?, rethrowErrors: boolean? }?) -> World,
+	createWorld: (settings: { seed: number?, startTime: number?, latency: number?, latencyJitter: number?, faults: Faults?, startingBudgets: { StandardRead: number?, StandardWrite: number?, StandardList: number?, StandardRemove: number?, OrderedRead: number?, OrderedWrite: number?, OrderedList: number?, OrderedRemove: number? }?, budgetCeiling: number?, clampBudgets: boolean?, orderedListReadsZero: boolean?, chargeReruns: boolean?, chargeCancels: boolean?, bypassBudgetsAtShutdown: boolean?, experienceLimits: { StandardRead: RateLimit?, StandardWrite: RateLimit?, StandardList: RateLimit?, StandardRemove: RateLimit?, OrderedRead: RateLimit?, OrderedWrite: RateLimit?, OrderedList: RateLimit?, OrderedRemove: RateLimit? }?, experienceLimiter: ("bucket" | "window")?, otherUsers: number?, conflictsUseThroughput: boolean?, repeatRate: number?, transformSeesCache: boolean?, removalKeepsVersion: boolean?, listingLag: number?, emptyPageRate: number?, playersLeave: ("beforeClose" | "afterClose")?, lateWaitRate: number?, deferredSignals: boolean?, ownerPassesThrough: ("both" | "coroutine" | "event" | "neither")?, clockSkew: number?, messageDelay: { min: number, max: number }?, logCommits: boolean?, rethrowErrors: boolean? }?) -> World,
 }
 
 type Module = {
