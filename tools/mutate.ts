@@ -17,7 +17,7 @@ function nthSeedFor(module: string, count: number): number {
 program
 	.name("npm run chaos:mutants --")
 	.description("Breaks the module on purpose, one way at a time, and checks that the chaos checker notices.")
-	.argument("[filter...]", "try only the mutants whose name contains this text")
+	.argument("[filter...]", "try only the mutants whose name or module contains this text")
 	.option("--seeds <count>", "how many seeds a mutant may last", numberFlag("whole number", 1, 1e5), 1000)
 	.addOption(new Option("--vm <name>", "the Luau VM").choices(VMS).default("embedded"))
 	.parse();
@@ -25,8 +25,8 @@ program
 runCommand(async () => {
 	const { seeds, vm } = program.opts<{ seeds: number; vm: Vm }>();
 	const filter = program.args.join(" ");
-	const chosen = MUTANTS.filter(({ name }) => name.includes(filter));
-	if (chosen.length === 0) throw new Failure(`No mutant's name contains "${filter}".`);
+	const chosen = MUTANTS.filter(({ name, module }) => name.includes(filter) || module.includes(filter));
+	if (chosen.length === 0) throw new Failure(`No mutant's name or module contains "${filter}".`);
 	const treeWith = plant(chosen);
 	const waiting = [...chosen];
 

@@ -37,8 +37,12 @@ export function startOutage(stage: Stage, host: Host | undefined, seconds: numbe
 	(host?.server ?? world).startOutage(scope, seconds);
 }
 
+export function refuseRequests({ dice }: Stage, { server }: Pick<Host, "server">): void {
+	server.failNext({ message: dice.pick(REFUSALS), times: dice.whole(1, 3) });
+}
+
 /** One request is very slow, and then goes on. Often that is just after the module has given up on it. */
-function delayRequest(stage: Stage, { server }: Host, endsAt: number): void {
+export function delayRequest(stage: Stage, { server }: Pick<Host, "server">, endsAt: number): void {
 	const { dice, world } = stage;
 	const [trip, at] = [dice.pick(["read", "write"] as const), dice.pick(["beforeCommit", "afterCommit"] as const)];
 	const seconds = dice.chance(0.7) ? PATIENCE_SECONDS + dice.pause(world.settings.latency) : dice.between(2, 28);
@@ -60,9 +64,7 @@ export function unleash(stage: Stage, endsAt: number, replace: () => void): void
 		replace();
 	});
 	if (climate.weather === "calm") return;
-	stage.every(endsAt / 6, endsAt, () =>
-		pickHost().server.failNext({ message: dice.pick(REFUSALS), times: dice.whole(1, 3) }),
-	);
+	stage.every(endsAt / 6, endsAt, () => refuseRequests(stage, pickHost()));
 	if (climate.weather === "rough") return;
 	stage.every(endsAt / 6, endsAt, () => delayRequest(stage, pickHost(), endsAt));
 	stage.every(endsAt / 2, endsAt, () =>

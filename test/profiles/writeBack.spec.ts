@@ -127,6 +127,18 @@ export = () => {
 		);
 	});
 
+	it("makes its last write-back at a shutdown, however long the earlier ones had been failing", () => {
+		const { world, addNew, stored } = setUpRollout("ProfileStore");
+		const a = addNew();
+		const profile = a.load();
+		a.server.failNext({ store: OLD_STORE, message: "509: blocked", times: 7 });
+		add(profile, "saved");
+		a.run(() => profile.save());
+		while (a.events.filter(({ kind }) => kind === "failed").size() < 7) world.advance(0.1);
+		a.server.shutdown();
+		assertSame(stored(), { entries: ["saved"], isLocked: false });
+	});
+
 	it("lets no late claim take the old key from a later load", () => {
 		const { world, addNew, stored } = setUpRollout("ProfileStore");
 		const [a, b] = [addNew(), addNew()];

@@ -114,10 +114,10 @@ const BY_RULE: Record<string, readonly Row[]> = {
 	],
 	oneHistory: [
 		[
-			"the last write-back has no data",
-			"profiles/import/mirror",
-			"stamp > marker.stamp",
-			"stamp > marker.stamp && session.copy.isOpen",
+			"a write-back does not list our purchases",
+			"profiles/import/purchaseLists",
+			"joinIds(idsIn(kept), purchases)",
+			"idsIn(kept)",
 		],
 	],
 	oneWriter: [
@@ -135,6 +135,12 @@ const BY_RULE: Record<string, readonly Row[]> = {
 		],
 	],
 	savesKept: [
+		[
+			"the last write-back has no data",
+			"profiles/import/mirror",
+			"stamp > marker.stamp",
+			"stamp > marker.stamp && session.copy.isOpen",
+		],
 		["what an old server did is not taken up", "profiles/import/compare", "old.digest === expected", "true"],
 		[
 			"a flush is confirmed by an earlier send",

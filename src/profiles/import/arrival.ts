@@ -1,6 +1,5 @@
 import { describeAddress } from "../../engine/address";
 import { fail, isProblem, Problem } from "../../engine/problem";
-import { RANKS } from "../../scheduler/call";
 import { ProfileRecord } from "../../shared/profileFormat";
 import { Failure } from "../../shared/result";
 import { Tags } from "../../validation/tags";
@@ -65,7 +64,7 @@ export class Arrival {
 	public getReady(onDone: (failure?: Failure) => void): void {
 		const { key, turnToRead: turn } = this;
 		key.fetch(
-			RANKS.normal,
+			"normal",
 			() => READ_SECONDS,
 			(read) => {
 				if (!read.ok) return onDone(read);
@@ -127,7 +126,7 @@ export class Arrival {
 	/** The player does not wait for this. */
 	private lookForChanges({ record, info }: Taken): void {
 		this.key.fetch(
-			RANKS.low,
+			"low",
 			() => READ_SECONDS,
 			(read) => {
 				if (!read.ok) return;

@@ -67,7 +67,9 @@ export class Handshake implements Sequel {
 	private proceed(claim: Claim, outcome: ClaimOutcome): void {
 		const { key, purpose } = this;
 		const giveUp = (failure = fail(key.profile, key.stillHeld())) => {
-			if (outcome.is === "claimed") claim.unlock();
+			const mayHaveLock =
+				outcome.is === "failed" ? outcome.failure?.error.outcome === "unknown" : outcome.is === "claimed";
+			if (mayHaveLock) claim.unlock();
 			this.onDone(this.claimant.record, failure);
 		};
 		if (outcome.is === "failed") return giveUp(outcome.failure && withOutcome(outcome.failure, "notApplied"));

@@ -1,7 +1,6 @@
 // The door to this folder, which is loaded only by a game that has `importFrom`.
 import { Address } from "../../engine/address";
 import { fail, isProblem, Problem } from "../../engine/problem";
-import { RANKS } from "../../scheduler/call";
 import { ProfileRecord } from "../../shared/profileFormat";
 import { Result, Success } from "../../shared/result";
 import { Keyed } from "../../stores/keyed";
@@ -63,7 +62,7 @@ export class Importer {
 		if (!mayBeNewer(stored.value)) return stored;
 		const key = OldKey.of(this.plan, address);
 		if (isProblem(key)) return fail(address, key);
-		const old = waitFor<Found>(key.runtime, (onResult) => key.fetch(RANKS.normal, timeLeft, onResult));
+		const old = waitFor<Found>(key.runtime, (onResult) => key.fetch("normal", timeLeft, onResult));
 		// A load plays on beside an old key that holds something else.
 		if (!old.ok) return old.error.kind === "migrationFailed" && stored.value.data !== undefined ? stored : old;
 		if (compare(stored.value, stored.info, old.value, key) !== "theirs") return stored;

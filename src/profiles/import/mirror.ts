@@ -22,6 +22,7 @@ import { toOld } from "./toOld";
 const UNCOPIED_BYTES = 50_000;
 /** Old servers wait for the lock meanwhile, so the last write-back unlocks the key after this many, data or not. */
 const MAX_FAILED_CONVERSIONS = 4;
+const MAX_RETRY_SECONDS = 30;
 
 const STOLEN = new Problem({
 	kind: "released",
@@ -71,7 +72,11 @@ export class OldKeyMirror implements Mirror {
 			new Messaging(platform, threads, signals.topicOf(this.holder), (message) =>
 				signals.asksForRelease(message) ? session.release("handedOver") : this.writeNow(),
 			);
-		session.released.add(() => this.writeNow());
+		session.released.add(() => {
+			// An old server may be waiting, or this one closing, so the last write-back does not sit out a backoff.
+			this.failures = 0;
+			this.writeNow();
+		});
 		session.ended.add(() => this.writeIfDue());
 		this.rest();
 	}
@@ -231,10 +236,10 @@ export class OldKeyMirror implements Mirror {
 	}
 
 	private tryAgain(failure: Failure): void {
-		const { runtime, plan } = this.key;
+		const { runtime } = this.key;
 		if (failure.error.kind === "shutdown") return;
 		this.report(failure);
-		const seconds = math.min(runtime.isClosing() ? 1 : plan.writer!.saveSeconds, 2 ** this.failures);
+		const seconds = math.min(runtime.isClosing() ? 1 : MAX_RETRY_SECONDS, 2 ** this.failures);
 		this.failures += 1;
 		this.timer = runtime.threads.delay(seconds, () => this.send());
 	}

@@ -1,5 +1,6 @@
 // What each file in libraries/ tells the rest of this folder about its library.
 import { Address } from "../../engine/address";
+import { CallOptions } from "../../scheduler/call";
 import { KeyInfo, Result } from "../../shared/result";
 import { Runtime } from "../../stores/runtime";
 import { Tags } from "../../validation/tags";
@@ -72,10 +73,10 @@ export interface OldFormat {
 	/** Whether its keys count their migrations. */
 	readonly hasVersions?: boolean;
 	readonly writer?: OldWriter;
-	/** Given if a player's data is in more than one key. Both yield. */
+	/** Given if a player's data is in more than one key. Both yield, and ask `options` for each call. */
 	readonly storage?: {
-		readonly fetch: (runtime: Runtime, address: Address, timeLeft: () => number) => Result<unknown>;
-		readonly erase: (runtime: Runtime, address: Address, timeLeft: () => number) => Result<unknown>;
+		readonly fetch: (runtime: Runtime, address: Address, options: () => CallOptions) => Result<unknown>;
+		readonly erase: (runtime: Runtime, address: Address, options: () => CallOptions) => Result<unknown>;
 	};
 }
 

@@ -1,5 +1,6 @@
 import { Address, identify } from "../../engine/address";
 import { fail, isProblem, Problem } from "../../engine/problem";
+import { Priority, RANKS } from "../../scheduler/call";
 import { KeyInfo, Result } from "../../shared/result";
 import { Runtime } from "../../stores/runtime";
 import { openStore } from "../../stores/store";
@@ -101,7 +102,7 @@ export class OldKey {
 	}
 
 	/** Reads it, with no regard for its lock. */
-	public fetch(rank: number, timeLeft: () => number, onResult: (result: Result<Found>) => void): void {
+	public fetch(priority: Priority, timeLeft: () => number, onResult: (result: Result<Found>) => void): void {
 		const { runtime, address } = this;
 		const { storage } = this.plan.format;
 		const receive = (read: Result<unknown>) => {
@@ -109,8 +110,12 @@ export class OldKey {
 			const found = this.inspect(read);
 			onResult(isProblem(found) ? fail(this.profile, found) : { ok: true, value: found });
 		};
-		if (storage === undefined) readOf(runtime, address).submit({ rank, timeout: timeLeft() }, receive);
-		else runtime.threads.spawn(() => receive(storage.fetch(runtime, address, timeLeft)));
+		if (storage === undefined)
+			readOf(runtime, address).submit({ rank: RANKS[priority], timeout: timeLeft() }, receive);
+		else
+			runtime.threads.spawn(() =>
+				receive(storage.fetch(runtime, address, () => ({ priority, timeout: timeLeft() }))),
+			);
 	}
 
 	/** It yields. */
@@ -118,7 +123,7 @@ export class OldKey {
 		const { runtime, address } = this;
 		const { store, scope, key } = address;
 		return (
-			this.plan.format.storage?.erase(runtime, address, timeLeft) ??
+			this.plan.format.storage?.erase(runtime, address, () => ({ timeout: timeLeft() })) ??
 			openStore(runtime, store, { scope }).remove(key!, { timeout: timeLeft() })
 		);
 	}

@@ -127,7 +127,8 @@ export class Saver {
 		const { session } = this;
 		const stored = readRecord(value);
 		if (isProblem(stored) || stored.lock?.session !== session) return answer(undefined);
-		let record: ProfileRecord = { ...stored, data: stored.data && state.data };
+		// A session that only gives its lock back may not know what the write that took it left there.
+		let record: ProfileRecord = state.revision === 0 ? stored : { ...stored, data: state.data };
 		for (const ledger of this.ledgers) record = ledger.write(record, state);
 		const lock = journal && { server: this.host.id, session, journal: journal.id, revision: state.revision };
 		return write({ value: relock(record, lock, this.copy.state.revision > 0) });

@@ -1,6 +1,6 @@
-import { OLD_LIBRARIES, OldLibraryName } from "../../support/oldGames";
+import { OLD_LIBRARIES, OLD_STORE, OldLibraryName } from "../../support/oldGames";
 import { Findings } from "../findings";
-import { crash, shutDown, startOutage } from "../misfortunes";
+import { crash, delayRequest, refuseRequests, shutDown, startOutage } from "../misfortunes";
 import { purchaseEntry } from "../profiles/history";
 import { Stage } from "../stage";
 import { checkRollout, Ending } from "./check";
@@ -10,6 +10,8 @@ import { Story } from "./story";
 
 /** Outlasts every old library's lock. It costs nothing, as no server is running. */
 const SETTLING_SECONDS = 1900;
+/** Long enough for an old server to take a lock, and play. */
+const STRANDED_SECONDS = 75;
 
 /** Servers of the old release and the new, and players who hop between them. */
 class Fleet {
@@ -18,6 +20,7 @@ class Fleet {
 	public readonly library: OldLibraryName;
 	private games: Game[] = [];
 	private readonly converts: boolean;
+	private readonly staysUntil = new Map<number, number>();
 	private isReverted = false;
 
 	public constructor(
@@ -42,7 +45,11 @@ class Fleet {
 		}
 		stage.every(endsAt / 2, endsAt, () => this.replace(dice.pick(this.games), dice.chance(0.6)));
 		if (dice.chance(0.5)) world.task.delay(dice.between(0.3, 0.9) * endsAt, () => this.revert());
-		if (climate.weather !== "stormy") return;
+		if (climate.weather === "calm") return;
+		stage.every(endsAt / 12, endsAt, () => refuseRequests(stage, dice.pick(this.games)));
+		stage.every(endsAt / 2, endsAt - STRANDED_SECONDS, () => this.strand());
+		if (climate.weather === "rough") return;
+		stage.every(endsAt / 6, endsAt, () => delayRequest(stage, dice.pick(this.games), endsAt));
 		stage.every(endsAt / 3, endsAt, () => {
 			const [{ host, server }, seconds] = [dice.pick(this.games), dice.pick([5, 25, 70])];
 			if (host === undefined && dice.chance(0.6)) server.startOutage("all", seconds);
@@ -88,16 +95,33 @@ class Fleet {
 		for (const open of this.games) if (open.host !== undefined) this.replace(open, false);
 	}
 
+	/** Left to chance, a player would hardly ever stay on an old server until it takes the lock of a new one that crashed. */
+	private strand(): void {
+		const { dice, world } = this.stage;
+		const doomed = dice.pick(this.games);
+		if (doomed.host === undefined) return;
+		if (dice.chance(0.7)) doomed.server.failNext({ store: OLD_STORE, times: 1000 });
+		world.task.delay(dice.between(5, 25), () => {
+			const old = this.games.find(({ host }) => host === undefined);
+			if (old === undefined || !this.games.includes(doomed)) return;
+			for (const { UserId } of doomed.server.Players.GetPlayers()) {
+				this.move(UserId, old);
+				this.staysUntil.set(UserId, world.now() + STRANDED_SECONDS);
+			}
+			this.replace(doomed, true);
+		});
+	}
+
 	private onEachOf(userId: number, act: (here: Game) => void): void {
 		for (const here of this.games)
 			if (here.server.Players.GetPlayerByUserId(userId) !== undefined) here.server.task.spawn(() => act(here));
 	}
 
 	/** The server that they leave may hear of it only after the next one has. */
-	private move(userId: number): void {
+	private move(userId: number, to = this.stage.dice.pick(this.games)): void {
 		const { dice, world } = this.stage;
-		if (world.now() >= this.endsAt) return;
-		const { server } = dice.pick(this.games);
+		if (world.now() >= this.endsAt || world.now() < (this.staysUntil.get(userId) ?? 0)) return;
+		const { server } = to;
 		for (const { server: old } of this.games) {
 			const player = old.Players.GetPlayerByUserId(userId);
 			const leave = () => old.Players.GetPlayerByUserId(userId) === player && old.leave(userId);
@@ -121,7 +145,7 @@ class Fleet {
 export function runRollout(stage: Stage, findings: Findings): void {
 	const { world, dice, trace } = stage;
 	if (trace !== undefined) trace.show = showOld;
-	const endsAt = dice.pick([120, 120, 400]);
+	const endsAt = dice.pick([150, 150, 400]);
 	const fleet = new Fleet(stage, endsAt);
 	world.advance(endsAt);
 	fleet.closeAll();

@@ -2,6 +2,7 @@
 // whose highest value names the newest. Its "Standard" method has one store, with a key for each player.
 import { Address } from "../../../engine/address";
 import { fail, isProblem } from "../../../engine/problem";
+import { CallOptions } from "../../../scheduler/call";
 import { Result } from "../../../shared/result";
 import { openOrderedStore, OrderedStore } from "../../../stores/orderedStore";
 import { Runtime } from "../../../stores/runtime";
@@ -9,7 +10,7 @@ import { openStore, Store } from "../../../stores/store";
 import { checkName } from "../../../validation/names";
 import { OldFormat } from "../oldFormat";
 
-type TimeLeft = () => number;
+type Options = () => CallOptions;
 
 interface Stores {
 	readonly standard: Store<unknown>;
@@ -17,40 +18,40 @@ interface Stores {
 	readonly index: OrderedStore;
 }
 
-function inStores(work: (stores: Stores, key: string, timeLeft: TimeLeft) => Result<unknown>) {
-	return (runtime: Runtime, address: Address, timeLeft: TimeLeft): Result<unknown> => {
+function inStores(work: (stores: Stores, key: string, options: Options) => Result<unknown>) {
+	return (runtime: Runtime, address: Address, options: Options): Result<unknown> => {
 		const { store, scope } = address;
 		const name = checkName("name of DataStore2's store for this player", `${store}/${address.key}`);
 		if (isProblem(name)) return fail(address, name);
 		const standard = openStore(runtime, store, { scope });
 		const [backups, index] = [openStore(runtime, name, { scope }), openOrderedStore(runtime, name, { scope })];
-		return work({ standard, backups, index }, address.key!, timeLeft);
+		return work({ standard, backups, index }, address.key!, options);
 	};
 }
 
-function fetch({ standard, backups, index }: Stores, key: string, timeLeft: TimeLeft): Result<unknown> {
-	const newest = index.listSorted({ pageSize: 1, timeout: timeLeft() }).nextPage();
+function fetch({ standard, backups, index }: Stores, key: string, options: Options): Result<unknown> {
+	const newest = index.listSorted({ pageSize: 1, ...options() }).nextPage();
 	if (!newest.ok) return newest;
-	const backup = newest.value.isEmpty() ? undefined : backups.get(newest.value[0].value, { timeout: timeLeft() });
+	const backup = newest.value.isEmpty() ? undefined : backups.get(newest.value[0].value, options());
 	if (backup?.ok === false) return backup;
 	// A game that changed its method has both, and has been playing with the later.
-	const single = standard.get(key, { timeout: timeLeft() });
+	const single = standard.get(key, options());
 	return single.ok && (backup?.info?.updatedTime ?? 0) > (single.info?.updatedTime ?? 0) ? backup! : single;
 }
 
 /** The index goes last, as it is the only sure list of the backups. */
-function erase({ standard, backups, index }: Stores, key: string, timeLeft: TimeLeft): Result<unknown> {
-	const entries = index.listSorted({ ascending: true, timeout: timeLeft() }).collect();
+function erase({ standard, backups, index }: Stores, key: string, options: Options): Result<unknown> {
+	const entries = index.listSorted({ ascending: true, ...options() }).collect();
 	if (!entries.ok) return entries;
 	// A save whose second write failed is in no index.
-	const listed = backups.listKeys({ timeout: timeLeft() }).collect();
+	const listed = backups.listKeys(options()).collect();
 	if (!listed.ok) return listed;
 	const indexed = new Set(entries.value.map(({ value }) => tostring(value)));
 	const removals: [store: Pick<Store<unknown>, "remove">, key: string][] = [[standard, key]];
 	for (const name of listed.value) if (!indexed.has(name)) removals.push([backups, name]);
 	for (const entry of entries.value) removals.push([backups, tostring(entry.value)], [index, entry.key]);
 	for (const [store, name] of removals) {
-		const removed = store.remove(name, { timeout: timeLeft() });
+		const removed = store.remove(name, options());
 		if (!removed.ok) return removed;
 	}
 	return entries;
