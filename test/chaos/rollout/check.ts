@@ -99,7 +99,7 @@ class Check {
 		const isSaved = this.moments.some(({ entries }) => entries.includes(lost.entry));
 		const isExcused =
 			visit.host === undefined
-				? !isSaved && this.oldLoses(visit)
+				? (!isSaved && this.oldLoses(visit)) || this.oldRolledBack(lost.entry)
 				: this.newLoses(visit, visit.host, lost.at, isSaved);
 		this.findings.count(visit.host === undefined ? "lostByOld" : "lostByNew");
 		if (!isExcused)
@@ -112,6 +112,19 @@ class Check {
 	private oldLoses({ server }: Visit): boolean {
 		const { weather, scarce } = this.stage.climate;
 		return this.story.crashes.has(server) || weather !== "calm" || scarce;
+	}
+
+	/** ProfileStore can let the retried save of a player's earlier session on a server replace their later one there. */
+	private oldRolledBack(entry: string): boolean {
+		const added = this.moments.find(({ entries }) => entries.includes(entry));
+		const dropped = this.moments.find(
+			({ entries, before }) => before?.entries.includes(entry) && !entries.includes(entry),
+		);
+		return (
+			dropped !== undefined &&
+			dropped.commit.server === added!.commit.server &&
+			this.hostOf(dropped.commit.server) === undefined
+		);
 	}
 
 	private newLoses({ ending, loadedAt }: Visit, host: Host, changedAt: number, isSaved: boolean): boolean {
@@ -143,7 +156,8 @@ class Check {
 
 	private expect(rule: Rule, entry: string, times: number): void {
 		const found = count(this.ending.onNew, entry);
-		if (found !== times) this.report(rule, `ends with ${entry} ${found} times, not ${times}`);
+		if (found !== times && !(found < times && this.oldRolledBack(entry)))
+			this.report(rule, `ends with ${entry} ${found} times, not ${times}`);
 	}
 
 	private report(rule: Rule, message: string): void {
