@@ -131,10 +131,12 @@ export = () => {
 		const { world, addNew, stored } = setUpRollout("ProfileStore");
 		const a = addNew();
 		const profile = a.load();
-		a.server.failNext({ store: OLD_STORE, message: "509: blocked", times: 7 });
+		a.server.failNext({ store: OLD_STORE, method: "UpdateAsync", message: "509: blocked", times: 6 });
 		add(profile, "saved");
 		a.run(() => profile.save());
-		while (a.events.filter(({ kind }) => kind === "failed").size() < 7) world.advance(0.1);
+		const failures = () => a.events.filter(({ kind }) => kind === "failed").size();
+		while (failures() < 6 && world.now() < 100) world.advance(0.1);
+		expect(failures()).to.equal(6);
 		a.server.shutdown();
 		assertSame(stored(), { entries: ["saved"], isLocked: false });
 	});

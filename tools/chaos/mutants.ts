@@ -258,13 +258,13 @@ const BY_RULE: Record<string, readonly Row[]> = {
 		[
 			"a hand-over skips onLeaving",
 			"profiles/session/session",
-			"pcall(onLeaving, reason)",
-			'pcall(() => reason !== "handedOver" && onLeaving(reason))',
+			"onLeaving(reason)",
+			'reason !== "handedOver" && onLeaving(reason)',
 		],
 		[
 			"a lost final save is called stored",
 			"profiles/session/session",
-			'storedRevision >= state.revision && !this.hasLostTrade && this.reason !== "lockLost"',
+			'storedRevision >= state.revision && !this.isForfeit && this.reason !== "lockLost"',
 			"true",
 		],
 	],

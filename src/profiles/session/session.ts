@@ -1,5 +1,5 @@
 import { Address } from "../../engine/address";
-import { describeThrown, fail, isProblem, Problem } from "../../engine/problem";
+import { fail, Problem } from "../../engine/problem";
 import { Timer } from "../../engine/threads";
 import { RANKS } from "../../scheduler/call";
 import { Once } from "../../scheduler/listeners";
@@ -7,7 +7,6 @@ import { CLOSED } from "../../scheduler/scheduler";
 import { ProfileRecord } from "../../shared/profileFormat";
 import { Result } from "../../shared/result";
 import { Runtime } from "../../stores/runtime";
-import { readOf } from "../../stores/submit";
 import { Observers } from "../data/observers";
 import { Shape } from "../data/shape";
 import { WorkingCopy } from "../data/workingCopy";
@@ -15,8 +14,9 @@ import { Journal } from "../journal/journal";
 import { Member } from "../journal/member";
 import { SHORTEST_INTERVAL } from "../journal/timing";
 import { Account, Ledger, Mirror } from "../ledgers/ledger";
-import { readRecord } from "../record/readRecord";
 import { Host } from "./host";
+import { Leaving } from "./leaving";
+import { MailCheck } from "./mailCheck";
 import { Taken } from "./purpose";
 import { Save, Saver } from "./saver";
 import { DONE, OnResult, Waiters } from "./waiters";
@@ -83,11 +83,12 @@ export class Session implements Member, Account {
 	/** The journal that its lock is known to name. */
 	private journal: Journal;
 	private readonly saver: Saver;
+	private readonly mailCheck: MailCheck;
 	private readonly waiters: Waiters<Awaited>;
 	private takenRecord?: ProfileRecord;
 	private provenAt: number;
 	private stoppedAt = math.huge;
-	private leavingThread?: thread;
+	private leaving?: Leaving;
 	private timer?: Timer;
 	private isGivingWay = false;
 	private isReleasedInJournal = false;
@@ -95,7 +96,6 @@ export class Session implements Member, Account {
 	private isForfeit = false;
 	/** Set once the key has shown another lock, with whether a write of ours may have landed before that. */
 	private lockGone?: { readonly isUnsure: boolean };
-	private mail: "none" | "reading" | "again" = "none";
 
 	public constructor(
 		private readonly host: Host,
@@ -116,6 +116,9 @@ export class Session implements Member, Account {
 		this.released = new Once((callback) => runtime.monitor.runListener(callback));
 		this.ended = new Once((callback) => runtime.monitor.runListener(callback));
 		this.waiters = new Waiters(runtime.threads);
+		this.mailCheck = new MailCheck(runtime, address, (record) => {
+			if (record.lock?.session === id) this.readLedgers(record);
+		});
 		this.saver = new Saver(host, address, id, this.copy, this.ledgers, {
 			onSaved: (save, record) => this.onSaved(save, record),
 			onLockGone: (isUnsure) => this.onLockGone(isUnsure),
@@ -154,41 +157,24 @@ export class Session implements Member, Account {
 
 	/** The one way to give a profile up. With `afterThisFrame`, other handlers of the same event can still change it. */
 	public release(reason: ReleaseReason, afterThisFrame = false): void {
-		const { threads, monitor } = this.runtime;
+		const { threads } = this.runtime;
 		// It would wait for itself.
-		if (this.phase === "leaving" && coroutine.running() === this.leavingThread)
-			return this.stopChanges(this.reason!);
+		if (this.phase === "leaving" && this.leaving?.isRunningThis()) return this.stopChanges(this.reason!);
 		if (this.phase !== "held") return;
 		this.phase = "leaving";
 		this.reason = reason;
-		const stop = () => (afterThisFrame ? threads.defer(() => this.stopChanges(reason)) : this.stopChanges(reason));
+		const stop = () => {
+			if (afterThisFrame) threads.defer(() => this.stopChanges(reason));
+			else this.stopChanges(reason);
+		};
 		const { onLeaving } = this;
-		if (onLeaving === undefined) {
-			stop();
-			return;
-		}
-		this.waitForLeaving(this.runtime.platform.clock() + this.leavingSeconds, PROMPT_SECONDS);
-		threads.spawn(() => {
-			this.leavingThread = coroutine.running();
-			const [ok, thrown] = pcall(onLeaving, reason);
-			if (!ok) monitor.warn("onLeaving", `onLeaving threw: ${describeThrown(thrown)}`);
-			stop();
-		});
+		if (onLeaving === undefined) return stop();
+		this.leaving = new Leaving(this.runtime, this.leavingSeconds, () => this.journal.writeNow());
+		this.leaving.run(() => onLeaving(reason), stop);
 	}
 
 	public checkMail(): void {
-		if (!this.copy.isOpen) return;
-		const wasReading = this.mail !== "none";
-		this.mail = wasReading ? "again" : "reading";
-		if (wasReading) return;
-		readOf(this.runtime, this.address).submit({ rank: RANKS.low, timeout: SAVE_GAPS.soon * 4 }, (result) => {
-			const record = result.ok ? readRecord(result.value) : undefined;
-			if (record !== undefined && !isProblem(record) && record.lock?.session === this.id)
-				this.readLedgers(record);
-			const again = this.mail === "again";
-			this.mail = "none";
-			if (again) this.checkMail();
-		});
+		if (this.copy.isOpen) this.mailCheck.start();
 	}
 
 	/** For when a server of another library has taken the player. What it does next replaces what this session saves. */
@@ -257,26 +243,10 @@ export class Session implements Member, Account {
 		this.waiters.add({ revision, asked, isNew: revision > this.copy.storedRevision }, timeout, onTimeout, onResult);
 	}
 
-	/** Meanwhile the journal shows life, as a silent holder would be taken for dead. */
-	private waitForLeaving(deadline: number, seconds: number): void {
-		const { threads, platform, monitor } = this.runtime;
-		this.timer = threads.delay(math.min(seconds, deadline - platform.clock()), () => {
-			if (platform.clock() < deadline) {
-				this.journal.writeNow();
-				return this.waitForLeaving(deadline, SHORTEST_INTERVAL);
-			}
-			monitor.warn(
-				"onLeaving",
-				`onLeaving took over ${this.leavingSeconds} s, so the profile is released without it.`,
-			);
-			this.stopChanges(this.reason!);
-		});
-	}
-
 	private stopChanges(reason: ReleaseReason): void {
 		if (this.phase === "releasing" || this.phase === "ended") return;
 		const { threads, platform } = this.runtime;
-		threads.cancel(this.timer);
+		this.leaving?.stopWaiting();
 		this.phase = "releasing";
 		this.reason = reason;
 		this.stoppedAt = platform.clock();

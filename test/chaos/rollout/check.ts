@@ -99,7 +99,7 @@ class Check {
 		const isSaved = this.moments.some(({ entries }) => entries.includes(lost.entry));
 		const isExcused =
 			visit.host === undefined
-				? (!isSaved && this.oldLoses(visit)) || this.oldRolledBack(lost.entry)
+				? (!isSaved && this.oldLoses(visit, lost.at)) || this.oldRolledBack(lost.entry)
 				: this.newLoses(visit, visit.host, lost.at, isSaved);
 		this.findings.count(visit.host === undefined ? "lostByOld" : "lostByNew");
 		if (!isExcused)
@@ -109,9 +109,14 @@ class Check {
 			);
 	}
 
-	private oldLoses({ server }: Visit): boolean {
+	private oldLoses({ server }: Visit, changedAt: number): boolean {
 		const { weather, scarce } = this.stage.climate;
-		return this.story.crashes.has(server) || weather !== "calm" || scarce;
+		// ProfileService accepts changes while the save that gives its lock away is in flight.
+		const wasReleasing = this.moments.some(
+			({ commit, holder }) =>
+				commit.server === server.id && holder === undefined && math.abs(commit.time - changedAt) < 1,
+		);
+		return wasReleasing || this.story.crashes.has(server) || weather !== "calm" || scarce;
 	}
 
 	/** ProfileStore can let the retried save of a player's earlier session on a server replace their later one there. */
