@@ -37,12 +37,14 @@ function checkUserIds(userIds: object): Problem | undefined {
 
 function checkMetadata(platform: Platform, metadata: object, reservedKey: string): Problem | undefined {
 	const { keyBytes, valueBytes, totalBytes } = METADATA_LIMITS;
+	const total = sizeOf(platform, metadata);
 	for (const [key, value] of metadata as Map<unknown, unknown>) {
 		if (!typeIs(key, "string")) return refuse(FORMAT, "metadata must have string keys, and this is an array.");
 		if (key === reservedKey) return refuse(FORMAT, `the metadata key ${show(key)} is reserved. Rename it.`, key);
 		if (key.size() > keyBytes) {
 			return refuse(METADATA_SIZE, `the metadata key ${show(key)} is over ${keyBytes} bytes. Shorten it.`, key);
 		}
+		if (total <= valueBytes) continue;
 		const bytes = typeIs(value, "string") ? value.size() : sizeOf(platform, value);
 		if (bytes > valueBytes) {
 			return refuse(
@@ -52,11 +54,10 @@ function checkMetadata(platform: Platform, metadata: object, reservedKey: string
 			);
 		}
 	}
-	const bytes = sizeOf(platform, metadata);
-	if (bytes <= totalBytes) return undefined;
+	if (total <= totalBytes) return undefined;
 	return refuse(
 		METADATA_SIZE,
-		`metadata takes ${bytes} bytes, and Roblox allows ${totalBytes}. Move some into the value.`,
+		`metadata takes ${total} bytes, and Roblox allows ${totalBytes}. Move some into the value.`,
 	);
 }
 

@@ -20,7 +20,7 @@ const NOTHING = new Problem({
 });
 
 /** The size that Roblox counts, by `JSONEncode`. */
-export function measure(platform: Platform, value: unknown, maxBytes = MAX_VALUE_BYTES): number | Problem {
+function measure(platform: Platform, value: unknown, maxBytes = MAX_VALUE_BYTES): number | Problem {
 	const [ok, json] = pcall(platform.jsonEncode, value);
 	if (!ok) {
 		const cause = describeThrown(json);

@@ -3,6 +3,7 @@
 import { MAX_DEPTH } from "../shared/limits";
 import { Problem } from "../engine/problem";
 import { copyBuffer, meter } from "./copy";
+import { bufferBytes, escapeBytes, numberBytes } from "./jsonBytes";
 import { explain, Fault, gap, misplacedKey, tooDeep, tooLarge, unstorable } from "./valueFaults";
 
 type Table = Map<defined, defined>;
@@ -42,24 +43,9 @@ let namesLeft = 0;
 let visited = 0;
 let remembered: Map<object, { copy: Table; bytes: number; height: number }> | undefined;
 
-function escapeBytes(text: string): number {
-	if (text.find('[%c"\\]')[0] === undefined) return 0;
-	return text.gsub('["\\]', "")[1] + 5 * text.gsub("%c", "")[1];
-}
-
 function rememberName(name: string, bytes: number): void {
 	names.set(name, bytes);
 	namesLeft -= 1;
-}
-
-function numberBytes(value: number): number {
-	// Most numbers in a game's data are small and whole, and formatting one costs more than the rest of its visit.
-	if (value >= 1 && value < 1e9 && value % 1 === 0) return math.floor(math.log10(value)) + 1;
-	return "%.17g".format(value).size();
-}
-
-function bufferBytes(size: number): number {
-	return math.ceil(size * 1.35) + 63;
 }
 
 export function sealTable(copy: object, bytes: number, height: number, bufferOwner: string | undefined): void {

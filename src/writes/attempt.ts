@@ -1,11 +1,11 @@
 import { Problem } from "../engine/problem";
 import { KeyInfo } from "../shared/result";
 import { TrailMark } from "../shared/trailRules";
+import { Weight } from "./traffic";
 
 /** What a transform gives the engine. Sending it again on the same version is always safe. */
-export interface Attempt {
+export interface Attempt extends Weight {
 	readonly value: unknown;
-	readonly bytes: number;
 	readonly userIds?: number[];
 	readonly metadata?: object;
 	readonly mark?: TrailMark;

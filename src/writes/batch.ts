@@ -4,7 +4,7 @@ import { Call, isAnswered, Method } from "../scheduler/call";
 import { Lane } from "../scheduler/lane";
 import { KeyInfo, Result, StoreError } from "../shared/result";
 import { meter, VISITS_PER_FRAME } from "../validation/copy";
-import { Captured, sizeOf } from "../validation/values";
+import { Captured } from "../validation/values";
 import { Attempt } from "./attempt";
 import { Doubt } from "./doubts";
 import { Entry, Snapshot } from "./entry";
@@ -137,9 +137,11 @@ export class Batch {
 	}
 
 	public prepare(): Attempt {
-		const { context } = this;
-		const { value, bytes = this.attempt?.bytes ?? sizeOf(context.platform, value) } = this.written!;
-		return (this.attempt ??= makeAttempt(context, this.lane.address, this.base, this.entry, bytes));
+		const { context, lane } = this;
+		if (this.attempt !== undefined) return this.attempt;
+		const { value, bytes } = this.written!;
+		const weight = bytes === undefined ? context.usage.weigh(lane, "writes", value) : { bytes };
+		return (this.attempt = makeAttempt(context, lane.address, this.base, this.entry, weight));
 	}
 
 	/** From here until proof comes, the batch's writes answer `unknown` rather than `notApplied`. */

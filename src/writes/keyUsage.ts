@@ -4,10 +4,11 @@ import { Threads } from "../engine/threads";
 import { KeyTraffic } from "../scheduler/events";
 import { Lane, Needs } from "../scheduler/lane";
 import { KEY_THROUGHPUT } from "../shared/limits";
+import { countBytes } from "../validation/jsonBytes";
 import { sizeOf } from "../validation/values";
 import { Snapshot } from "./entry";
 import { FadingMap } from "./fadingMap";
-import { Traffic, WINDOW_SECONDS } from "./traffic";
+import { Traffic, Weight, WINDOW_SECONDS } from "./traffic";
 import { Turns } from "./turns";
 
 const BUSIEST_KEYS = 20;
@@ -52,10 +53,23 @@ export class KeyUsage {
 	public countRead(lane: Lane, { value, info }: Snapshot): void {
 		const usage = this.of(lane);
 		if (info === undefined || info.version !== usage.measuredVersion) {
-			usage.valueBytes = sizeOf(this.platform, value);
-			usage.measuredVersion = info?.version;
+			this.noteSize(lane, this.weigh(lane, "reads", value), info?.version);
 		}
 		usage.reads.add(lane.now(), usage.valueBytes);
+	}
+
+	/** It runs `JSONEncode` only when a count would be rough and the key is busy enough for that to matter. */
+	public weigh(lane: Lane, direction: "reads" | "writes", value: unknown): Weight {
+		const { most, slack } = countBytes(value);
+		if (slack < KEY_THROUGHPUT.unitBytes) return { bytes: most };
+		if (this.of(lane)[direction].staysLight(lane.now(), most)) return { bytes: most, isRough: true };
+		return { bytes: sizeOf(this.platform, value) };
+	}
+
+	public noteSize(lane: Lane, { bytes, isRough }: Weight, version: string | undefined): void {
+		const usage = this.of(lane);
+		usage.valueBytes = bytes;
+		usage.measuredVersion = isRough ? undefined : version;
 	}
 
 	/** When the key's read throughput has room for its value again, or `notBefore` if that is later. */

@@ -7,6 +7,7 @@ import { judgeAttempt, TOKEN_LENGTH, TRAIL_KEY, Verdict } from "../shared/trailR
 import { sizeOf } from "../validation/values";
 import { Attempt, mayStillLand } from "./attempt";
 import { Entry, Snapshot } from "./entry";
+import { Weight } from "./traffic";
 import { extendTrail, newToken, splitTrail } from "./trail";
 
 /** How a kind of write is sent, and what can be learnt about it when its reply is lost. */
@@ -74,7 +75,7 @@ export function makeAttempt(
 	address: Address,
 	base: Snapshot,
 	{ value, info }: Entry,
-	bytes: number,
+	{ bytes, isRough }: Weight,
 ): Attempt {
 	if (address.ordered) return { value, bytes, state: "clear" };
 	const { userIds, metadata } = info!;
@@ -88,5 +89,5 @@ export function makeAttempt(
 		);
 	}
 	const { mark, trail } = extendTrail(base.trail, base.info?.version, newToken(platform.random), metadataBytes);
-	return { value, bytes, userIds, metadata: { ...metadata, [TRAIL_KEY]: trail }, mark, state: "clear" };
+	return { value, bytes, isRough, userIds, metadata: { ...metadata, [TRAIL_KEY]: trail }, mark, state: "clear" };
 }

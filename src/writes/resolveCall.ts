@@ -65,7 +65,8 @@ export class ResolveCall extends KeyCall {
 			if (!context.scheduler.dispatcher.mayWrite(STANDARD.requestType, run > 1)) return undefined;
 			// Any write is a fence, even of the same value. A missing key has none, so there the attempt itself is sent.
 			if (current.value === undefined) return attempt;
-			return makeAttempt(context, this.address, current, current, context.usage.of(lane).valueBytes);
+			const weight = context.usage.weigh(lane, "writes", current.value);
+			return makeAttempt(context, this.address, current, current, weight);
 		};
 		this.update(lane, decide, (reply, sent) => {
 			if (verdict === "unknown") lane.refuse(this, UNCONFIRMED);

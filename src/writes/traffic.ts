@@ -4,6 +4,16 @@ import { KEY_THROUGHPUT } from "../shared/limits";
 /** Roblox counts a request from its arrival, a little after we do. */
 export const WINDOW_SECONDS = KEY_THROUGHPUT.seconds + 0.5;
 
+/** Below this share of its limit, a key has so much room that an overcount delays nothing. */
+const LIGHT_SHARE = 1 / 8;
+
+/** The bytes to count for a value. They are never too few. */
+export interface Weight {
+	readonly bytes: number;
+	/** They may be too many by more than Roblox rounds up, so they are good for one request only. */
+	readonly isRough?: boolean;
+}
+
 export interface Transfer {
 	readonly endsAt: number;
 	bytes: number;
@@ -29,6 +39,10 @@ export class Traffic {
 			return true;
 		});
 		return this.bytes;
+	}
+
+	public staysLight(now: number, bytes: number): boolean {
+		return this.total(now) + bytes <= LIGHT_SHARE * this.limit;
 	}
 
 	public add(now: number, bytes: number): Transfer {

@@ -166,10 +166,9 @@ export class WriteCall extends StepCall {
 		const failure = reply.ok ? undefined : reply.error;
 		if (isOpenEnded(reply)) {
 			if (isLanded(reply)) {
-				const usage = this.context.usage.of(lane);
-				usage.valueBytes = attempt.bytes;
-				usage.measuredVersion = reply.value.info?.version;
-				usage.turns?.won(batch.base, reply.value, lane.now());
+				const { usage } = this.context;
+				usage.noteSize(lane, attempt, reply.value.info?.version);
+				usage.of(lane).turns?.won(batch.base, reply.value, lane.now());
 				return batch.succeed(reply.value.info);
 			}
 			attempt.state = "unchecked";

@@ -1,6 +1,7 @@
 import { MAX_DEPTH, MAX_VALUE_BYTES } from "../../src/shared/limits";
 import { isProblem } from "../../src/engine/problem";
 import { meter } from "../../src/validation/copy";
+import { countBytes } from "../../src/validation/jsonBytes";
 import { walk } from "../../src/validation/walk";
 import { encodeJson } from "../../src/testing";
 import { assertMentions, assertSame, errorOf, requestCount, setUp, tableOf, times, valueOf } from "../support/harness";
@@ -175,6 +176,16 @@ export = () => {
 				expect(odd ? accepted > 200 && accepted < 550 : accepted === 600).to.equal(true);
 			});
 		}
+
+		it("take as much JSON as a count says, give or take its slack", () => {
+			const { world } = setUp({ seed: 7 });
+			const edges = [0, -0, 9, 10, -10, 1e15 - 1, 1e15, 2 ** 53, -1.2345678901234567e-300, {}, { 'a"\n': "\0" }];
+			for (const value of [...edges, ...times(600, () => randomValue(world.random, 4, false))]) {
+				const { most, slack } = countBytes(value);
+				const json = encodeJson(value);
+				assert(json.size() <= most && json.size() >= most - slack, `${most} less ${slack} for ${json}`);
+			}
+		});
 
 		it("take no more JSON than a sealing walk counts", () => {
 			const { world } = setUp({ seed: 6 });
