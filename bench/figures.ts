@@ -1,7 +1,7 @@
 // What the benchmarks hand to `tools/bench`. Node.js compiles this file too, so it holds only types.
 
-export type WriterName = "safe" | "plain" | "retries";
-export type ProfileLibraryName = "safe" | "profileStore" | "lapis";
+export type WriterName = "safe" | "plain" | "retries" | "batches";
+export type ProfileLibraryName = "safe" | "profileStore" | "tunedProfileStore" | "lapis";
 
 export interface Spread {
 	readonly median: number;
@@ -16,11 +16,14 @@ export interface Tally {
 	readonly twice: number;
 	/** Seconds from a call to its answer, whether that was a success or not. */
 	readonly wait: Spread;
+	readonly requests: number;
 	readonly engineQueued: number;
 	readonly throttled: number;
 }
 
 export interface WorkloadFigures {
+	readonly ordinary: Tally;
+	readonly faulty: Tally;
 	readonly hotKeys: Tally;
 	readonly burst: Tally & { readonly leastSeconds: number };
 	readonly shutdown: Tally;
@@ -66,10 +69,15 @@ export interface JournalWrite {
 	readonly encoding: number;
 }
 
-export type PetShape = "byId" | "list" | "byWorld";
+export type PetShape = "byId" | "list" | "byWorld" | "mixed";
 
 /** Seconds to change one field of one pet. `clones` and `copying` are what `byPath` and `whole` are compared with. */
 export type EditTimes = Readonly<Record<"byPath" | "withObservers" | "clones" | "whole" | "copying", number>>;
+
+/** Seconds to change one field. `whole` is a copy and check of the whole profile. */
+export type ChangeTimes = Readonly<Record<"whole" | "safe" | "profileStore" | "frozenLapis" | "unfrozenLapis", number>>;
+
+export type EntryName = "typescript" | "luau";
 
 export type Shape = "records" | "numbers" | "dictionary" | "deep" | "sentences" | "text";
 
@@ -81,10 +89,10 @@ export interface MethodTimes {
 	/** What a size counts. Absent for a method that has only one size. */
 	readonly unit?: string;
 	readonly sizes: readonly number[];
-	/** For one call at each size. */
-	readonly seconds: readonly number[];
-	/** Runs of `JSONEncode` in one call, which the engine pays for. */
-	readonly encodes: number;
+	/** For one call, by entry and then by size. */
+	readonly seconds: readonly (readonly number[])[];
+	/** Runs of `JSONEncode` in one call at each size. They are not counted through an entry module. */
+	readonly encodes: readonly number[];
 }
 
 /** In kilobytes. */

@@ -2,56 +2,72 @@ import { spawnSync } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { Option, program } from "commander";
 import pLimit from "p-limit";
-import { CPU_SECTIONS } from "./bench/cpu";
+import { STORE_CPU_SECTIONS } from "./bench/cpu";
 import { fleet } from "./bench/fleet";
 import { journal } from "./bench/journal";
-import { countTargets, formatMarkdown, writePage } from "./bench/page";
+import { toMarkdown } from "./bench/markdown";
+import { features, methods } from "./bench/methods";
+import { formatMarkdown, writePage } from "./bench/page";
 import { PROFILE_CPU_SECTIONS } from "./bench/profileCpu";
 import { profiles } from "./bench/profiles";
-import { toMarkdown, type Measure, type Table } from "./bench/section";
+import type { Measure, Report } from "./bench/section";
 import { sharedKey, workloads } from "./bench/workloads";
-import { buildSpecs } from "./build/compile";
+import { buildModel, buildSpecs } from "./build/compile";
+import { mount } from "./build/tree";
 import { Failure, runCommand } from "./command";
 import { numberFlag } from "./flags";
 import { VMS, type Vm } from "./vm/run";
 import { runEntry } from "./vm/runEntry";
 
-const SECTIONS = [workloads, sharedKey, fleet, profiles, journal, ...CPU_SECTIONS, ...PROFILE_CPU_SECTIONS];
+const SIMULATED = [journal, profiles, workloads, sharedKey, fleet];
+const SECTIONS = [...SIMULATED, features, ...PROFILE_CPU_SECTIONS, methods, ...STORE_CPU_SECTIONS];
 const NAMES = SECTIONS.map(({ name }) => name).join(", ");
 const PUBLISHED_SEED = 1;
 const TIMEOUT_SECONDS = 1800;
+/** Where `bench/cpu/entries.ts` requires the model from. */
+const MODEL_PATH = "ReplicatedStorage/SafeDataStore";
+
+const VM_NOTES: Record<Vm, string> = {
+	lune: "Lune, which is native Luau. Modules marked `--!native` are compiled to machine code, as on a Roblox server",
+	embedded:
+		"the embedded VM, an interpreter in WebAssembly. It is several times slower than Lune, which the targets are for",
+};
+const TIMING_NOTE =
+	"Samples that are compared take turns in one process, and each figure is the best of several. " +
+	"Times depend on the machine and its load, so read the ratios first. Simulated figures depend on neither.";
 
 program
 	.name("npm run bench --")
-	.description("Runs the benchmarks. With no filter and no option, it also rewrites the figures in the docs.")
+	.description(
+		"Runs the benchmarks. On Lune, with no filter and no option, it also rewrites the figures in the docs.",
+	)
 	.argument("[filter]", `run only the tables whose name contains this text: ${NAMES}`, "")
-	.addOption(new Option("--vm <name>", "use only this Luau VM").choices(VMS))
+	.addOption(new Option("--vm <name>", "the Luau VM (default: lune if it is on the PATH)").choices(VMS))
 	.option("--seed <number>", "another seed for the simulated tables", numberFlag("whole number", 1, 1e6))
 	.parse();
 
 runCommand(async () => {
 	const [filter] = program.processedArgs as [string];
-	const { vm: onlyVm, seed } = program.opts<{ vm?: Vm; seed?: number }>();
+	const { vm: chosenVm, seed } = program.opts<{ vm?: Vm; seed?: number }>();
 	const sections = SECTIONS.filter(({ name }) => name.includes(filter));
 	if (sections.length === 0) throw new Failure(`No table matches "${filter}". There are ${NAMES}.`);
 
 	const lune = spawnSync("lune", ["--version"], { encoding: "utf8" });
-	const hasLune = lune.status === 0;
-	const vms = onlyVm === undefined ? VMS.filter((vm) => vm !== "lune" || hasLune) : [onlyVm];
-	const tree = buildSpecs();
+	const vm = chosenVm ?? (lune.status === 0 ? "lune" : "embedded");
+	const tree = [...buildSpecs(), ...(sections.includes(features) ? mount(buildModel(), MODEL_PATH) : [])];
 	const whenCoreIsFree = pLimit(availableParallelism());
-	const measure: Measure = (entry, input, vm = vms.at(-1)) =>
+	const measure: Measure = (entry, input) =>
 		whenCoreIsFree(() => runEntry(tree, `bench/${entry}`, input, { vm, timeout: TIMEOUT_SECONDS }));
 
-	const tables = new Map<string, Table>();
-	for (const { name, run } of sections) {
-		const table = await run({ measure, vms, seed: seed ?? PUBLISHED_SEED });
-		tables.set(name, table);
-		console.log(await formatMarkdown(`## ${name}\n\n${toMarkdown(table)}`));
+	console.log(`Running on ${VM_NOTES[vm]}. ${TIMING_NOTE}\n`);
+	const reports: Report[] = [];
+	for (const { run, ...section } of sections) {
+		const report = { ...section, ...(await run({ measure, seed: seed ?? PUBLISHED_SEED })) };
+		reports.push(report);
+		console.log(await formatMarkdown(toMarkdown(report)));
 	}
-	console.log(countTargets(tables.values()));
-	if (filter === "" && onlyVm === undefined && seed === undefined) {
-		await writePage(tables, [`Node.js ${process.versions.node}`, ...(hasLune ? [lune.stdout.trim()] : [])]);
+	if (vm === "lune" && filter === "" && chosenVm === undefined && seed === undefined) {
+		await writePage(reports, lune.stdout.trim());
 		console.log("Rewrote docs/benchmarks.md and its chart.");
 	}
 	return true;

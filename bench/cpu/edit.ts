@@ -58,7 +58,7 @@ function measure(shape: PetShape, count: number): EditTimes {
 	const { data, path } = makePets(shape, count);
 	const load = () => {
 		const server = createWorld().addServer({ players: 1 });
-		const profiles = connect(server).getProfiles("Players", { template: data, schema: { coins: t.integer } });
+		const profiles = connect(server).getProfiles("Players", { template: () => data, schema: { coins: t.integer } });
 		return valueOf(server.run(() => profiles.load(1)));
 	};
 	const [plain, observed, whole] = [load(), load(), load()];

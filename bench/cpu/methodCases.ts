@@ -6,6 +6,8 @@ export interface MethodCase {
 	readonly method: string;
 	readonly unit?: string;
 	readonly sizes?: readonly number[];
+	/** How many calls one sample makes. Default 1. */
+	readonly repeats?: number;
 	/** Sets the stage, and gives the call to time. `before` runs ahead of each call, and is not timed. */
 	readonly prepare: (rig: Rig, size: number) => { call: () => Result<unknown>; before?: () => void };
 }

@@ -1,4 +1,5 @@
 import type { PetShape } from "../figures";
+import { makeSave } from "./save";
 
 export interface Pets {
 	/** A profile's data, and the way to one pet's table in it. */
@@ -16,8 +17,9 @@ function makePet(index: number): object {
 	};
 }
 
-/** `byId`: one dictionary. `list`: one array. `byWorld`: ten dictionaries, two levels further down. */
+/** `byId`: one dictionary. `list`: one array. `byWorld`: ten dictionaries, two levels further down. `mixed`: the inventory of a `Save`. */
 export function makePets(shape: PetShape, count: number): Pets {
+	if (shape === "mixed") return { data: { ...makeSave(count) }, path: ["inventory", count.idiv(2)] };
 	const pets = new Map<string | number, object>();
 	const worlds = new Map<string, { stable: Map<string, object> }>();
 	const chosen = count.idiv(2);

@@ -2,6 +2,8 @@ import type { Tasks } from "../../src/engine/platform";
 import { createLibrary, SafeDataStore } from "../../src/library";
 import { createWorld, Server, World, WorldSettings } from "../../src/testing";
 import { LARGE_EXPERIENCE } from "../conditions";
+import type { EntryName } from "../figures";
+import { requireEntry } from "./entries";
 import { Stopwatch } from "./stopwatch";
 
 /** Long enough that no call in a deep queue ever times out. */
@@ -22,7 +24,8 @@ export class Rig {
 	public encodes = 0;
 	private readonly resume: (thread: thread, ...args: unknown[]) => thread;
 
-	public constructor(settings: Partial<WorldSettings> = {}) {
+	/** Through an `entry`, the host's `JSONEncode` is used, and its time counts as the module's. */
+	public constructor(settings: Partial<WorldSettings> = {}, entry?: EntryName) {
 		this.world = createWorld({ ...LARGE_EXPERIENCE, logCommits: false, ...settings });
 		this.server = this.world.addServer({ players: 30 });
 		const { platform, DataStoreService: service } = this.server;
@@ -40,7 +43,11 @@ export class Rig {
 			return platform.jsonEncode(value);
 		});
 		const timed = { ...platform, task: this.task, jsonEncode, dataStoreService: () => untimedService };
-		this.library = createLibrary(timed);
+		const standIn = setmetatable(
+			{ task: this.task, DataStoreService: untimedService },
+			{ __index: this.server as never },
+		);
+		this.library = entry === undefined ? createLibrary(timed) : requireEntry(standIn as unknown as Server, entry);
 		this.library.start({ queueLimit: 1_000_000, timeout: TIMEOUT_SECONDS });
 	}
 

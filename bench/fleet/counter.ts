@@ -1,7 +1,8 @@
 import { connect, createWorld, Server } from "../../src/testing";
+import { requestCount } from "../../test/support/harness";
 import { FIFTH_OF_WRITES_FAIL, LARGE_EXPERIENCE } from "../conditions";
 import type { Contender, FleetFigures, Input } from "./figures";
-import { countRequests, incrementWithRetries, KEY, STORE } from "./plain";
+import { incrementWithRetries, KEY, STORE } from "./plain";
 
 const SECONDS = 150;
 const READ_SECONDS = 5;
@@ -67,8 +68,9 @@ function plain(server: Server, servers: number): Counting {
 const COUNTINGS: Record<Contender, (server: Server, servers: number) => Counting> = { safe, plain };
 
 /** The whole fleet begins at once, on a counter that does not exist yet. */
-export function counter({ contender, seed, size }: Input): FleetFigures["counter"] {
-	const world = createWorld({ ...LARGE_EXPERIENCE, seed, faults: FIFTH_OF_WRITES_FAIL, logCommits: false });
+export function counter({ contender, seed, size, isRough }: Input): FleetFigures["counter"] {
+	const faults = isRough ? FIFTH_OF_WRITES_FAIL : {};
+	const world = createWorld({ ...LARGE_EXPERIENCE, seed, faults, logCommits: false });
 	const addedAt: number[] = [];
 	let behind = 0;
 	let serverSeconds = 0;
@@ -98,7 +100,7 @@ export function counter({ contender, seed, size }: Input): FleetFigures["counter
 		if (stopsAt < SECONDS) world.task.delay(stopsAt, runServer, SECONDS);
 	}
 	world.advance(SECONDS);
-	const requests = world.servers.reduce((sum, server) => sum + countRequests(server), 0);
+	const requests = world.servers.reduce((sum, server) => sum + requestCount(server), 0);
 	world.advance(SETTLING_SECONDS);
 
 	const keyThrottles = world.servers.reduce((sum, { counters }) => sum + counters.throttled.key, 0);

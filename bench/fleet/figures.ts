@@ -37,4 +37,6 @@ export interface Input {
 	/** Servers, or for `ranks`, scores. */
 	readonly size: number;
 	readonly spreading?: Spreading;
+	/** Whether a fifth of the writes fail. */
+	readonly isRough?: boolean;
 }

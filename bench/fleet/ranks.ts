@@ -4,9 +4,11 @@ import { EMPTY_SUMMARY, movedTo, SUMMARY_KEY } from "../../src/counters/tally/su
 import { bandName } from "../../src/leaderboards/bands";
 import { scopeOf } from "../../src/leaderboards/periods";
 import { connect, createWorld, Server, World } from "../../src/testing";
+import { requestCount } from "../../test/support/harness";
+import { raiseLimit } from "../careful";
 import { LARGE_EXPERIENCE } from "../conditions";
 import type { FleetFigures, Input, Spreading } from "./figures";
-import { countRequests, STORE } from "./plain";
+import { STORE } from "./plain";
 
 const SERVERS = 50;
 /** Enough for the budget to take every score within minutes. */
@@ -24,19 +26,25 @@ const DRAWS: Record<Spreading, (random: () => number) => number> = {
 	tied: (random) => (random() < 0.8 ? [0, 1234, 5000][math.floor(random() * 3)] : math.floor(random() * 10_000)),
 };
 
-function submitAll(world: World, scores: readonly number[]): void {
-	const servers = table.create(SERVERS, 0).map(() => world.addServer({ players: SUBMITTING_PLAYERS }));
-	const boards = servers.map((server) => connect(server).getLeaderboard(STORE));
+/** Puts the scores from index `first` on in the backend, as `submit` would leave them. Each one's key is its index. */
+export function plantScores(world: World, scores: readonly number[], first = 0): void {
 	const amounts: Amounts = new Map();
-	scores.forEach((score, key) => {
-		if (key < MOST_SUBMITTED) return boards[key % SERVERS].submit(key, score);
-		world.backend.plant({ ...PLACE, key, ordered: true }, score);
-		addAmount(amounts, bandName(score), 1);
-	});
+	for (const key of $range(first, scores.size() - 1)) {
+		world.backend.plant({ ...PLACE, key, ordered: true }, scores[key]);
+		addAmount(amounts, bandName(scores[key]), 1);
+	}
 	world.backend.plant({ ...PLACE, key: shardKey(0) }, { ...EMPTY_SHARD, amounts });
 	// Submitting them all would crowd the first shard, which gives a reader more shards to sum.
 	const summary = movedTo(EMPTY_SUMMARY, scores.size() > MOST_SUBMITTED ? 1 : 0, world.settings.startTime);
 	world.backend.plant({ ...PLACE, key: SUMMARY_KEY }, summary);
+}
+
+function submitAll(world: World, scores: readonly number[]): void {
+	const servers = table.create(SERVERS, 0).map(() => world.addServer({ players: SUBMITTING_PLAYERS }));
+	const boards = servers.map((server) => connect(server).getLeaderboard(STORE));
+	const submitted = math.min(MOST_SUBMITTED, scores.size());
+	for (const key of $range(0, submitted - 1)) boards[key % SERVERS].submit(key, scores[key]);
+	plantScores(world, scores, submitted);
 	assert(world.runUntilIdle(), "the scores were never stored");
 }
 
@@ -46,8 +54,9 @@ function rankOf(server: Server, score: number): number {
 	return result.value.rank;
 }
 
-/** Lists only the better scores, in the largest pages, and lets the engine's queue wait for the budget. */
+/** Lists only the better scores, in the largest pages, with the server's rate limit raised out of the way. */
 function page(server: Server, score: number): number {
+	raiseLimit(server, "OrderedList");
 	const pages = server.DataStoreService.GetOrderedDataStore(STORE).GetSortedAsync(false, PAGE_SIZE, score + 1);
 	let better = pages.GetCurrentPage().size();
 	while (!pages.IsFinished) {
@@ -75,7 +84,7 @@ export function ranks({ contender, seed, size, spreading }: Input): FleetFigures
 		const askedAt = world.now();
 		const rank = server.run(() => (contender === "safe" ? rankOf : page)(server, score));
 		worstError = math.max(worstError, math.abs(rank - truth) / truth);
-		mostRequests = math.max(mostRequests, countRequests(server));
+		mostRequests = math.max(mostRequests, requestCount(server));
 		slowest = math.max(slowest, world.now() - askedAt);
 		server.crash();
 		world.advance(120);

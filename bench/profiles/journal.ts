@@ -1,10 +1,11 @@
 import { JOURNAL_STORE } from "../../src/shared/journalFormat";
 import { Commit, connect, createWorld, World } from "../../src/testing";
 import { times, valueOf } from "../../test/support/harness";
+import { PATIENCE_SECONDS } from "../careful";
 import { LARGE_EXPERIENCE } from "../conditions";
 import type { JournalFigures, ProfileLibraryName } from "../figures";
 import { spreadOf } from "../spread";
-import { openLibrary, STORE, storedProgress } from "./libraries";
+import { openLibrary, persist, STORE, storedProgress } from "./libraries";
 
 interface Input {
 	readonly scenario: keyof JournalFigures;
@@ -14,6 +15,8 @@ interface Input {
 	readonly sets?: number;
 	readonly autosaveSeconds?: number;
 	readonly awaySeconds?: number;
+	/** For a trade: whether nobody else on the server is changing data. */
+	readonly isQuiet?: boolean;
 }
 
 const JOIN_SECONDS = 60;
@@ -58,7 +61,7 @@ function crash(input: Input): JournalFigures["crash"] {
 	for (const round of $range(1, CRASHES)) {
 		const world = newWorld(input, round);
 		const { server, progress } = startPlay(world, input);
-		// The crashes are spread over the slowest autosave of the three libraries.
+		// The crashes are spread over the slowest autosave of the libraries.
 		world.advance(300 + (300 * (round - world.random())) / CRASHES);
 		server.crash();
 		world.advance(awaySeconds);
@@ -71,7 +74,7 @@ function crash(input: Input): JournalFigures["crash"] {
 		for (const index of $range(0, players - 1)) {
 			const { fresh, load } = loaders[index % REJOIN_SERVERS];
 			fresh.task.spawn(() => {
-				const session = load(tostring(index));
+				const session = persist(fresh, () => load(tostring(index)), PATIENCE_SECONDS);
 				// A library that locks the player out has lost progress too.
 				const found = session?.progress() ?? storedProgress(world, tostring(index));
 				worst.lostSeconds = math.max(worst.lostSeconds, progress[index] - found);
@@ -95,10 +98,12 @@ function writes(input: Input): JournalFigures["writes"] {
 	return (spent.StandardWrite - before) / COUNTED_MINUTES / input.players;
 }
 
-/** Trades of `players` sides, at random moments, on a server of 20 whose other players keep its journal busy. */
+/** Trades of `players` sides, at random moments, on a server of 20. */
 function trade(input: Input): JournalFigures["trade"] {
 	const world = createWorld({ ...LARGE_EXPERIENCE, seed: input.seed });
-	const { server } = startPlay(world, { ...input, players: 20 });
+	const server = input.isQuiet
+		? world.addServer({ players: 20 })
+		: startPlay(world, { ...input, players: 20 }).server;
 	const library = connect(server);
 	const profiles = library.getProfiles("Traders", { template: { coins: 0 } });
 	const sides = server.run(() => times(input.players, (key) => valueOf(profiles.load(key))));

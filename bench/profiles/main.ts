@@ -1,4 +1,5 @@
 import { createWorld } from "../../src/testing";
+import { PATIENCE_SECONDS } from "../careful";
 import { FIFTH_OF_WRITES_FAIL } from "../conditions";
 import type { Outage, ProfileFigures, ProfileLibraryName } from "../figures";
 import { openLibrary } from "./libraries";
@@ -26,7 +27,7 @@ const OUTAGES: Record<Outage, (stage: Stage) => void> = {
 };
 
 /** Moves every player, each at a random moment of the next `seconds`. */
-function moveAll(stage: Stage, seconds: number, persistSeconds?: number, releasesFirst = false): Visitor[] {
+function moveAll(stage: Stage, seconds: number, persistSeconds = PATIENCE_SECONDS, releasesFirst = false): Visitor[] {
 	for (const visitor of stage.visitors) {
 		const at = stage.world.random() * seconds;
 		stage.arrive(visitor, at + (releasesFirst ? LEAD_SECONDS : 0), persistSeconds);
@@ -45,7 +46,7 @@ function gather({ library, seed }: Input, players: number, joinSeconds: number, 
 }
 
 function handOver(input: Input): ProfileFigures["handOver"] {
-	return summarize(gather(input, 200, 15, (stage) => moveAll(stage, PLAYERS, 0, input.releasesFirst)));
+	return summarize(gather(input, 200, 15, (stage) => moveAll(stage, PLAYERS, PATIENCE_SECONDS, input.releasesFirst)));
 }
 
 function roughMoves(input: Input): ProfileFigures["roughMoves"] {

@@ -2,10 +2,9 @@ import { createWorld, Server, World } from "../../src/testing";
 import { LARGE_EXPERIENCE } from "../conditions";
 import type { Moves, ProfileLibraryName } from "../figures";
 import { spreadOf } from "../spread";
-import { Loader, openLibrary, Session } from "./libraries";
+import { Loader, openLibrary, persist, Session } from "./libraries";
 
 export const PLAYERS = 50;
-const REJOIN_SECONDS = 5;
 /** Longer than any library takes to answer a load. */
 const LONGEST_LOAD_SECONDS = 900;
 
@@ -42,15 +41,11 @@ export class Stage {
 	}
 
 	/** Loads on the second server after `delay`. A player who is refused tries again for `persistSeconds`. */
-	public arrive(visitor: Visitor, delay: number, persistSeconds = 0): void {
+	public arrive(visitor: Visitor, delay: number, persistSeconds: number): void {
 		const { world, second } = this;
 		second.task.delay(delay, () => {
 			const askedAt = world.now();
-			let session = this.loadOnSecond(visitor.key);
-			while (session === undefined && world.now() - askedAt < persistSeconds) {
-				second.task.wait(REJOIN_SECONDS);
-				session = this.loadOnSecond(visitor.key);
-			}
+			const session = persist(second, () => this.loadOnSecond(visitor.key), persistSeconds);
 			visitor.arrival = { seconds: world.now() - askedAt, progress: session?.progress() };
 		});
 	}

@@ -1,6 +1,7 @@
 import { EXPERIENCE_LIMITS, requestsPerMinute, SERVER_LIMITS } from "../../src/shared/limits";
+import type { Faults } from "../../src/testing";
 import { FIFTH_OF_WRITES_FAIL, LARGE_EXPERIENCE } from "../conditions";
-import type { WorkloadFigures, WriterName } from "../figures";
+import type { Tally, WorkloadFigures, WriterName } from "../figures";
 import { Trial } from "./trial";
 
 interface Input {
@@ -9,6 +10,14 @@ interface Input {
 	readonly seed: number;
 	/** The budget ceiling of `shutdown`, or the servers of `sharedKey`. */
 	readonly size: number;
+}
+
+/** Each of 30 players' keys is updated every 10 s on average, for five minutes. */
+function play({ writer, seed }: Input, faults: Faults): Tally {
+	const trial = new Trial(writer, { ...LARGE_EXPERIENCE, seed, faults });
+	const { update } = trial.addServer(30);
+	trial.scatter(900, 300, (index) => update(`key${index % 30}`));
+	return trial.tally();
 }
 
 function hotKeys({ writer, seed }: Input): WorkloadFigures["hotKeys"] {
@@ -70,7 +79,15 @@ function sharedKey({ writer, seed, size }: Input): WorkloadFigures["sharedKey"] 
 	return { ...tally, perSecond: tally.applied / commits[commits.size() - 1].time };
 }
 
-const WORKLOADS = { hotKeys, burst, shutdown, experienceLimit, sharedKey };
+const WORKLOADS = {
+	ordinary: (input: Input) => play(input, {}),
+	faulty: (input: Input) => play(input, FIFTH_OF_WRITES_FAIL),
+	hotKeys,
+	burst,
+	shutdown,
+	experienceLimit,
+	sharedKey,
+};
 
 export function main(inputs: readonly Input[]): defined[] {
 	return inputs.map((input) => WORKLOADS[input.workload](input));

@@ -1,4 +1,5 @@
 import { createWorld, Server, World, WorldSettings } from "../../src/testing";
+import { requestCount } from "../../test/support/harness";
 import type { Tally, WriterName } from "../figures";
 import { spreadOf } from "../spread";
 import { STORE, WRITERS } from "./writers";
@@ -61,6 +62,7 @@ export class Trial {
 				(applied.has(update) ? twice : applied).add(update);
 			}
 		}
+		const requests = world.servers.reduce((sum, server) => sum + requestCount(server), 0);
 		let engineQueued = 0;
 		let throttled = 0;
 		for (const { counters } of world.servers) {
@@ -68,6 +70,14 @@ export class Trial {
 			throttled += counters.throttled.experience + counters.throttled.key;
 		}
 		const wait = spreadOf(this.waits);
-		return { asked: this.asked, applied: applied.size(), twice: twice.size(), wait, engineQueued, throttled };
+		return {
+			asked: this.asked,
+			applied: applied.size(),
+			twice: twice.size(),
+			wait,
+			requests,
+			engineQueued,
+			throttled,
+		};
 	}
 }

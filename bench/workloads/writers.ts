@@ -1,55 +1,104 @@
 import { connect, Server } from "../../src/testing";
+import { PATIENCE_SECONDS, raiseLimit, retry } from "../careful";
 import type { WriterName } from "../figures";
 
 export const STORE = "Bench";
 
-/** Yields until the update has succeeded or been given up. */
-export type Writer = (key: string, transform: (old: number | undefined) => number) => void;
+type Transform = (old: number | undefined) => number;
 
-const TRIES = 5;
-const FIRST_BACKOFF_SECONDS = 1;
+/** Yields until the update has succeeded or been given up. */
+export type Writer = (key: string, transform: Transform) => void;
+
+const BUDGET_POLL_SECONDS = 0.1;
 
 function safe(server: Server): Writer {
 	const store = connect(server).getStore<number>(STORE);
 	return (key, transform) => store.update(key, transform);
 }
 
-function tryUpdate(server: Server, ...[key, transform]: Parameters<Writer>): boolean {
-	const store = server.DataStoreService.GetDataStore(STORE);
-	return pcall(() => store.UpdateAsync<number, number>(key, (old) => $tuple(transform(old))))[0];
-}
+/** `UpdateAsync` on a server that, as it closes, raises its rate limits and stays up until every call has returned. */
+class Baseline {
+	public isClosing = false;
+	private pending = 0;
+	private inFlight = 0;
 
-/** Keeps a closing server up until every call has returned. */
-function holdingShutdown(server: Server, write: Writer): Writer {
-	let pending = 0;
-	server.platform.bindToClose(() => {
-		while (pending > 0) server.task.wait();
-	});
-	return (key, transform) => {
-		pending += 1;
-		write(key, transform);
-		pending -= 1;
-	};
+	public constructor(private readonly server: Server) {
+		server.platform.bindToClose(() => {
+			this.isClosing = true;
+			raiseLimit(server, "StandardRead");
+			raiseLimit(server, "StandardWrite");
+			while (this.pending > 0) server.task.wait();
+		});
+	}
+
+	public holdingShutdown(write: Writer): Writer {
+		return (key, transform) => {
+			this.pending += 1;
+			write(key, transform);
+			this.pending -= 1;
+		};
+	}
+
+	/** It waits for budget, so that the engine's short queue drops nothing, and throws as `UpdateAsync` does. */
+	public update(key: string, transform: Transform): void {
+		const { DataStoreService: service, platform, task: tasks } = this.server;
+		const deadline = platform.clock() + PATIENCE_SECONDS;
+		while (service.GetRequestBudgetForRequestType(Enum.DataStoreRequestType.StandardWrite) <= this.inFlight) {
+			assert(platform.clock() < deadline, "no budget");
+			tasks.wait(BUDGET_POLL_SECONDS);
+		}
+		this.inFlight += 1;
+		const [ok, problem] = pcall(() =>
+			service.GetDataStore(STORE).UpdateAsync<number, number>(key, (old) => $tuple(transform(old))),
+		);
+		this.inFlight -= 1;
+		if (!ok) error(problem, 0);
+	}
 }
 
 function plain(server: Server): Writer {
-	return holdingShutdown(server, (key, transform) => tryUpdate(server, key, transform));
+	const baseline = new Baseline(server);
+	return baseline.holdingShutdown((key, transform) => pcall(() => baseline.update(key, transform)));
 }
 
-/** The pattern that Roblox's guide to player data recommends: a queue for each key, and retries that back off. */
-function retries(server: Server): Writer {
-	const queues = new Map<string, thread[]>();
-	return holdingShutdown(server, (key, transform) => {
-		const queue = queues.get(key) ?? [];
-		queues.set(key, queue);
-		if (queue.push(coroutine.running()) > 1) coroutine.yield();
-		for (let tries = 1; !tryUpdate(server, key, transform) && tries < TRIES; tries++) {
-			server.task.wait(FIRST_BACKOFF_SECONDS * 2 ** (tries - 1));
+interface Waiting {
+	readonly transform: Transform;
+	readonly caller: thread;
+}
+
+/** A queue for each key, with retries. Each request takes up to `batchSize` of the updates that wait. */
+function queued(server: Server, batchSize: number): Writer {
+	const baseline = new Baseline(server);
+	const queues = new Map<string, Waiting[]>();
+	const drain = (key: string, queue: Waiting[]) => {
+		while (!queue.isEmpty()) {
+			let taken = 1;
+			const fold: Transform = (old) => {
+				taken = math.min(batchSize, queue.size());
+				for (const index of $range(0, taken - 1)) old = queue[index].transform(old);
+				return old!;
+			};
+			retry(
+				server,
+				() => baseline.update(key, fold),
+				() => baseline.isClosing,
+			);
+			for (const _ of $range(1, taken)) server.task.spawn(queue.shift()!.caller);
 		}
-		queue.shift();
-		if (queue.isEmpty()) queues.delete(key);
-		else server.task.spawn(queue[0]);
+		queues.delete(key);
+	};
+	return baseline.holdingShutdown((key, transform) => {
+		const queue = queues.get(key) ?? [];
+		if (!queues.has(key)) server.task.defer(drain, key, queue);
+		queues.set(key, queue);
+		queue.push({ transform, caller: coroutine.running() });
+		coroutine.yield();
 	});
 }
 
-export const WRITERS: Record<WriterName, (server: Server) => Writer> = { safe, plain, retries };
+export const WRITERS: Record<WriterName, (server: Server) => Writer> = {
+	safe,
+	plain,
+	retries: (server) => queued(server, 1),
+	batches: (server) => queued(server, math.huge),
+};

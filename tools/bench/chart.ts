@@ -3,7 +3,7 @@ import type { Panel } from "./section";
 const COLUMNS = 2;
 const MARGIN = 20;
 const HEADING_HEIGHT = 36;
-const PANEL = { width: 400, height: 132, barsTop: 44 };
+const PANEL = { width: 400, height: 154, barsTop: 44 };
 const BAR = { left: 110, longest: 210, height: 16, pitch: 22 };
 const COLORS = { ours: "#1f6feb", others: "#9aa4af", text: "#1f2328", muted: "#59636e", paper: "#ffffff" };
 

@@ -3,14 +3,18 @@ import type { Panel, Row } from "./section";
 /** What each contender scored, with SafeDataStore first. */
 export type Scores<T> = readonly [T, ...T[]];
 
-export interface Comparison<T> {
+export interface Comparison<T> extends Pick<Row, "isHeadline" | "method"> {
 	readonly title: string;
 	readonly show: (score: T) => string;
 	readonly target?: readonly [text: string, isMet: (...scores: T[]) => boolean];
 }
 
-export function compare<T>(scores: Scores<T>, { title, show, target }: Comparison<T>): Row {
-	return { cells: [title, ...scores.map(show)], target: target && { text: target[0], met: target[1](...scores) } };
+export function compare<T>(scores: Scores<T>, { title, show, target, ...rest }: Comparison<T>): Row {
+	return {
+		...rest,
+		cells: [title, ...scores.map(show)],
+		target: target && { text: target[0], met: target[1](...scores) },
+	};
 }
 
 export function toPanel(

@@ -4,34 +4,47 @@ import { format, resolveConfig } from "prettier";
 import { Failure } from "../command";
 import { fromRoot } from "../paths";
 import { drawChart } from "./chart";
-import { toMarkdown, type Table } from "./section";
+import { describeMiss, toMarkdown } from "./markdown";
+import type { Report } from "./section";
 
 const PAGE = fromRoot("docs/benchmarks.md");
 const CHART = fromRoot("docs/benchmarks.svg");
+const MOST_LINES = 150;
+/** The page is written by hand down to this line. */
+const MARKER = "<!-- npm run bench writes the rest of this page. -->";
 
 export async function formatMarkdown(text: string): Promise<string> {
 	return format(text, { ...(await resolveConfig(PAGE)), filepath: PAGE });
 }
 
-/** Replaces what stands between `<!-- NAME -->` and `<!-- /NAME -->`. */
-export function fill(page: string, name: string, content: string): string {
-	const place = new RegExp(`(<!-- ${name} -->).*?(<!-- /${name} -->)`, "s");
-	if (!place.test(page)) throw new Failure(`docs/benchmarks.md needs <!-- ${name} --> and <!-- /${name} -->.`);
-	return page.replace(place, (_, open: string, close: string) => `${open}\n\n${content}\n\n${close}`);
+/** The headline rows, and then every other row that misses its target, so that the choice of rows hides no miss. */
+function summarize(reports: readonly Report[]): string[] {
+	const tables = reports
+		.map((report) => ({ ...report, rows: report.rows.filter(({ isHeadline }) => isHeadline) }))
+		.filter(({ rows }) => rows.length > 0)
+		.map(toMarkdown);
+	const misses = reports.flatMap((report) =>
+		report.rows
+			.filter((row) => !row.isHeadline && row.target?.met === false)
+			.map((row) => describeMiss(report, row)),
+	);
+	return misses.length === 0 ? tables : [...tables, "## Other targets that are missed", misses.join("\n")];
 }
 
-export function countTargets(tables: Iterable<Table>): string {
-	const targets = [...tables].flatMap(({ rows }) => rows.flatMap(({ target }) => target ?? []));
-	return `${targets.filter(({ met }) => met).length} of ${targets.length} targets are met.`;
-}
-
-/** `runtimes` names what ran the benchmarks. */
-export async function writePage(tables: ReadonlyMap<string, Table>, runtimes: readonly string[]): Promise<void> {
+/** `runtime` names what ran the benchmarks. */
+export async function writePage(reports: readonly Report[], runtime: string): Promise<void> {
+	const [introduction, rest] = readFileSync(PAGE, "utf8").split(MARKER);
+	if (rest === undefined) throw new Failure(`docs/benchmarks.md needs the line ${MARKER}`);
 	const machine = `${cpus()[0]?.model.trim()}, ${cpus().length} cores, ${process.platform} ${process.arch}`;
-	const summary = `${countTargets(tables.values())} Measured on ${machine}, with ${runtimes.join(" and ")}.`;
-	let page = fill(readFileSync(PAGE, "utf8"), "summary", summary);
-	for (const [name, table] of tables) page = fill(page, name, toMarkdown(table));
-	writeFileSync(PAGE, await formatMarkdown(page));
-	const panels = [...tables.values()].flatMap((table) => table.panels ?? []);
-	writeFileSync(CHART, drawChart("Three ways to write, on simulated workloads", panels));
+	const parts = [introduction + MARKER, `CPU times are from ${runtime} on ${machine}.`, ...summarize(reports)];
+	const page = await formatMarkdown(parts.join("\n\n"));
+	writeFileSync(PAGE, page);
+	const panels = reports.flatMap((report) => report.panels ?? []);
+	writeFileSync(CHART, drawChart("Four ways to write, on simulated workloads", panels));
+	const lines = page.trimEnd().split("\n").length;
+	if (lines > MOST_LINES) {
+		throw new Failure(
+			`docs/benchmarks.md now has ${lines} lines, and may have ${MOST_LINES}. Show fewer headline rows.`,
+		);
+	}
 }

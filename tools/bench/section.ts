@@ -8,6 +8,10 @@ export interface Target {
 export interface Row {
 	readonly cells: readonly string[];
 	readonly target?: Target;
+	/** Whether the benchmarks page has it. The command prints every row. */
+	readonly isHeadline?: boolean;
+	/** What a reader must know about this row. Rows that give the same text share one note. */
+	readonly method?: string;
 }
 
 /** One panel of the chart. */
@@ -24,26 +28,21 @@ export interface Table {
 }
 
 /** Calls `main` of a module under `bench/`. */
-export type Measure = <Output>(entry: string, input: unknown, vm?: Vm) => Promise<Output>;
+export type Measure = <Output>(entry: string, input: unknown) => Promise<Output>;
 
 export interface Bench {
 	readonly measure: Measure;
-	/** The VMs that this machine has. */
-	readonly vms: readonly Vm[];
 	readonly seed: number;
 }
 
-/** One table of the benchmarks page. */
 export interface Section {
-	/** What the filter matches, and the name of the table's place on the page. */
+	/** What the filter matches. */
 	readonly name: string;
+	readonly title: string;
+	/** What a reader must know about every row. */
+	readonly method: string;
 	readonly run: (bench: Bench) => Promise<Table>;
 }
 
-export function toMarkdown({ header, rows }: Table): string {
-	const hasTargets = rows.some(({ target }) => target !== undefined);
-	const verdict = ({ target }: Row) => (target ? [target.text, target.met ? "yes" : "**no**"] : ["", ""]);
-	const names = hasTargets ? [...header, "Target", "Met"] : header;
-	const lines = rows.map((row) => (hasTargets ? [...row.cells, ...verdict(row)] : row.cells));
-	return [names, names.map(() => "-"), ...lines].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}
+/** A section that has been run. */
+export type Report = Omit<Section, "run"> & Table;

@@ -12,6 +12,7 @@ export function rate(perSecond: number): string {
 
 export function duration(seconds: number): string {
 	if (seconds === 0 || seconds >= 0.1) return `${digits(seconds, 3)} s`;
+	if (seconds < 1e-6) return `${digits(seconds * 1e9, 2)} ns`;
 	return seconds >= 0.001 ? `${digits(seconds * 1e3, 3)} ms` : `${digits(seconds * 1e6, 3)} µs`;
 }
 
