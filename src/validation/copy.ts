@@ -30,3 +30,10 @@ export function copyValue<T>(value: T): T {
 	if (typeIs(value, "table")) return copyTable(value as unknown as Map<unknown, unknown>) as T;
 	return typeIs(value, "buffer") ? (copyBuffer(value) as T) : value;
 }
+
+/** Freezes a private copy in place, in which a table may stand twice. */
+export function freezeDeep(value: object): void {
+	if (table.isfrozen(value)) return;
+	table.freeze(value);
+	for (const [, item] of value as Map<unknown, unknown>) if (typeIs(item, "table")) freezeDeep(item);
+}

@@ -7,6 +7,10 @@
 const LONGEST_NUMBER = 24;
 /** Below this a whole number is written digit by digit. */
 const PLAIN_INTEGERS = 1e15;
+const SPACE = 32;
+const QUOTE = 34;
+const BACKSLASH = 92;
+const DELETE = 127;
 
 /** The size of a value's JSON lies between `most - slack` and `most`. */
 export interface Counted {
@@ -19,9 +23,14 @@ let slack = 0;
 
 /** The most that escapes add to a text. */
 export function escapeBytes(text: string): number {
-	// An anchored run is matched in one step, where a search would start afresh at every byte.
-	if (text.find('^[^%c"\\]*')[1] === text.size()) return 0;
-	return text.gsub('["\\]', "")[1] + 5 * text.gsub("%c", "")[1];
+	// In machine code this loop is several times as fast as a pattern.
+	let bytes = 0;
+	for (const index of $range(1, text.size())) {
+		const [byte] = text.byte(index);
+		if (byte < SPACE || byte === DELETE) bytes += 5;
+		else if (byte === QUOTE || byte === BACKSLASH) bytes += 1;
+	}
+	return bytes;
 }
 
 /** Most numbers in a game's data are whole, and formatting one costs more than the rest of its visit. */

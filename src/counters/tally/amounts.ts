@@ -12,7 +12,9 @@ export function addAmount(amounts: Amounts, name: string, delta: number): void {
 }
 
 export function sumOf(parts: readonly Amounts[]): Amounts {
-	const sum: Amounts = new Map();
-	for (const part of parts) for (const [name, delta] of part) addAmount(sum, name, delta);
+	// The first part is usually most of the sum, and cloning it is far quicker than adding it.
+	const sum: Amounts = parts.isEmpty() ? new Map() : table.clone(parts[0]);
+	for (const index of $range(1, parts.size() - 1))
+		for (const [name, delta] of parts[index]) addAmount(sum, name, delta);
 	return sum;
 }

@@ -1,3 +1,5 @@
+//!native
+//!optimize 2
 import { Difference } from "../../shared/journalFormat";
 import { Found } from "./reseal";
 
@@ -5,6 +7,8 @@ import { Found } from "./reseal";
 export interface Line {
 	readonly difference: Difference;
 	readonly bytes: number;
+	/** The log's own mark, until it next drops such lines. */
+	isOverwritten: boolean;
 }
 
 interface Node {
@@ -14,8 +18,8 @@ interface Node {
 }
 
 export function toLine(revision: number, { path, value, bytes, position, removed }: Found): Line {
-	if (position === undefined) return { difference: [revision, path, value], bytes };
-	return { difference: [revision, path, position, removed!, value as unknown[]], bytes };
+	if (position === undefined) return { difference: [revision, path, value], bytes, isOverwritten: false };
+	return { difference: [revision, path, position, removed!, value as unknown[]], bytes, isOverwritten: false };
 }
 
 /**
@@ -25,7 +29,6 @@ export function toLine(revision: number, { path, value, bytes, position, removed
 export class ChangeLog {
 	public bytes = 0;
 	private order: Line[] = [];
-	private overwritten = new Set<Line>();
 	private overwrittenCount = 0;
 	private root: Node = { lines: [] };
 
@@ -40,7 +43,7 @@ export class ChangeLog {
 		const isSplice = line.difference[3] !== undefined;
 		if (!isSplice) {
 			for (const old of node.lines) {
-				this.overwritten.add(old);
+				old.isOverwritten = true;
 				this.bytes -= old.bytes;
 			}
 			this.overwrittenCount += node.lines.size();
@@ -76,8 +79,11 @@ export class ChangeLog {
 
 	private compact(): void {
 		if (this.overwrittenCount === 0) return;
-		this.order = this.order.filter((line) => !this.overwritten.has(line));
-		this.overwritten.clear();
+		// In place, as every write of the journal does this for every busy profile.
+		const { order } = this;
+		let kept = 0;
+		for (const line of order) if (!line.isOverwritten) order[kept++] = line;
+		for (const _ of $range(1, this.overwrittenCount)) order.pop();
 		this.overwrittenCount = 0;
 	}
 }

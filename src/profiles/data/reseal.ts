@@ -4,6 +4,8 @@ import { isProblem, Problem } from "../../engine/problem";
 import { Path } from "../../shared/journalFormat";
 import { MAX_DEPTH } from "../../shared/limits";
 import { MAX_PROFILE_BYTES } from "../../shared/profileFormat";
+import { freezeDeep } from "../../validation/copy";
+import { countBytes } from "../../validation/jsonBytes";
 import { holdsBuffers, sealedBytes, sealedHeight, sealTable, walk } from "../../validation/walk";
 import { isSameValue } from "./isSameValue";
 
@@ -28,7 +30,12 @@ export interface Resealed {
 const DIFFERENCE_BYTES = 16;
 /** How far along an array to look for an item that has moved. */
 const LOOKAHEAD = 8;
-const NARROW_FIELDS = 4;
+/** The first fields of a table are looked at for their size. Past them, the table is wide and its items are small. */
+const NARROW_FIELDS = 16;
+const SMALL_BYTES = 1000;
+
+/** The holder of data that is only read. Sealing costs more than checking, and serves only later changes. */
+export const VIEWER = "view";
 
 // One pass's state. A pass neither yields nor runs the game's code, so two never overlap.
 let owner = "";
@@ -44,6 +51,12 @@ export function seal(data: unknown, holder: string): object | Problem {
 	if (!typeIs(data, "table")) {
 		const reason = `a profile's data must be a table, and this is of type ${typeOf(data)}.`;
 		return new Problem({ kind: "invalidValue", reason });
+	}
+	const plain = holder === VIEWER ? walk(data, MAX_PROFILE_BYTES) : undefined;
+	// A count is never below what sealing counts, so a view refuses the same data as a load.
+	if (plain !== undefined && !isProblem(plain) && countBytes(plain.value).most <= MAX_PROFILE_BYTES) {
+		freezeDeep(plain.value as object);
+		return plain.value as object;
 	}
 	const walked = walk(data, MAX_PROFILE_BYTES, holder);
 	return isProblem(walked) ? walked : (walked.value as object);
@@ -111,8 +124,10 @@ function resealFields(old: Table, fields: Table): object {
 	for (const [name, value] of fields) {
 		const before = old.get(name);
 		if (before !== undefined) kept += 1;
-		// In a wide table most items are equal, and a plain comparison is the quickest way past them.
-		if (value === before || (kept > NARROW_FIELDS && before !== undefined && isSameValue(before, value))) continue;
+		if (value === before) continue;
+		// A plain comparison is the quickest way past what is equal, but reads twice what is not. So it is for small items.
+		const isSmall = typeIs(before, "table") && (kept > NARROW_FIELDS || sealedBytes(before) < SMALL_BYTES);
+		if (isSmall && isSameValue(before, value)) continue;
 		if (before === undefined && (!typeIs(name, "string") || sealFresh(name) === false)) isBroken = true;
 		const sealed = isBroken ? before : resealItem(name, before, value);
 		if (isBroken) return old;
@@ -164,7 +179,7 @@ function resealArray(old: defined[], items: defined[]): object {
 	let [from, to] = [0, 0];
 	while (!isBroken) {
 		const [runFrom, runTo] = [from, to];
-		while (from < oldSize && to < size && (old[from] === items[to] || isSameValue(old[from], items[to]))) {
+		while (from < oldSize && to < size && (rawequal(old[from], items[to]) || isSameValue(old[from], items[to]))) {
 			from += 1;
 			to += 1;
 		}

@@ -1,3 +1,5 @@
+//!native
+//!optimize 2
 import { isProblem, Problem } from "../../engine/problem";
 import { Path } from "../../shared/journalFormat";
 import { Gift, ProfileRecord } from "../../shared/profileFormat";
@@ -135,19 +137,16 @@ export class WorkingCopy {
 
 	public commit(proposed: Resealed | undefined, lists?: Partial<Lists>): void {
 		const state = table.clone(this.state) as Writable<State>;
-		const note = (differences: readonly Found[]) => {
-			for (const found of differences) this.log.add(toLine(state.revision, found));
-		};
 		state.revision += 1;
 		if (proposed !== undefined) {
 			this.observers.tell(state.data, proposed.value, proposed.differences);
 			state.data = proposed.value;
-			note(proposed.differences);
+			this.note(state.revision, proposed.differences);
 		}
 		for (const [field, list] of pairs(lists ?? (NO_WAY as Partial<Lists>))) {
 			const { value, differences } = reseal(field, state[field], list, this.owner) as Resealed;
 			state[field] = value as never;
-			note(differences);
+			this.note(state.revision, differences);
 		}
 		this.state = state;
 		this.onChange();
@@ -191,5 +190,9 @@ export class WorkingCopy {
 	public close(): void {
 		this.isOpen = false;
 		this.observers.close();
+	}
+
+	private note(revision: number, differences: readonly Found[]): void {
+		for (const found of differences) this.log.add(toLine(revision, found));
 	}
 }

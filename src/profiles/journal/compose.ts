@@ -1,4 +1,6 @@
-import { JournalEntry } from "../../shared/journalFormat";
+//!native
+//!optimize 2
+import { Difference, JournalEntry } from "../../shared/journalFormat";
 import { Unsaved } from "../data/workingCopy";
 import { Slot, Trade } from "./member";
 
@@ -68,6 +70,13 @@ function offerChanges(slots: Slot[], { saves }: Contents): void {
 	}
 }
 
+/** The list is made at its full size, where `map` would grow it several times. */
+function differencesOf(lines: Unsaved["lines"]): Difference[] {
+	const differences = table.create<Difference>(lines.size());
+	for (const { difference } of lines) differences.push(difference);
+	return differences;
+}
+
 /** Decides what the next write holds, and notes that in each slot. */
 export function compose(slots: readonly Slot[], trades: readonly Trade[]): Contents {
 	const contents: Contents = {
@@ -96,7 +105,7 @@ export function compose(slots: readonly Slot[], trades: readonly Trade[]): Conte
 		contents.revisions.set(slot, revision);
 		if (released) contents.released.add(slot);
 		else if (revision === base) continue;
-		const differences = offered?.lines.map(({ difference }) => difference) ?? [];
+		const differences = differencesOf(offered?.lines ?? []);
 		contents.entries[id] = { base, revision, differences, released };
 		bytes += ENTRY_BYTES + (offered?.bytes ?? 0);
 	}

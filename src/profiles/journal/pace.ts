@@ -1,3 +1,5 @@
+//!native
+//!optimize 2
 import { Runtime } from "../../stores/runtime";
 import { Member, Slot } from "./member";
 import { defaultInterval, LONGEST_QUIET_INTERVAL, LOOK_SECONDS, SHORTEST_INTERVAL } from "./timing";
