@@ -4,8 +4,10 @@ import { Server } from "../src/testing";
 
 /** As long as the module's default timeout. */
 export const PATIENCE_SECONDS = 60;
-const FIRST_BACKOFF_SECONDS = 1;
-const LONGEST_BACKOFF_SECONDS = 16;
+/** The module's own backoff. */
+const FIRST_BACKOFF_SECONDS = 0.25;
+const LONGEST_BACKOFF_SECONDS = 5;
+const CLOSING_BACKOFF_SECONDS = 1;
 
 /** The call that the module makes when a closing server runs short. */
 export function raiseLimit({ DataStoreService: service }: Server, requestType: RequestType): void {
@@ -15,12 +17,12 @@ export function raiseLimit({ DataStoreService: service }: Server, requestType: R
 
 /**
  * Tries `request` until it does not throw, and tells whether that happened in time. The backoff doubles, with jitter,
- * except on a closing server, which has no time for it.
+ * and stays short on a closing server.
  */
 export function retry({ platform, task: tasks }: Server, request: () => unknown, isClosing = () => false): boolean {
 	const deadline = platform.clock() + PATIENCE_SECONDS;
 	for (let backoff = FIRST_BACKOFF_SECONDS; !pcall(request)[0]; backoff *= 2) {
-		const longest = isClosing() ? FIRST_BACKOFF_SECONDS : math.min(backoff, LONGEST_BACKOFF_SECONDS);
+		const longest = math.min(backoff, isClosing() ? CLOSING_BACKOFF_SECONDS : LONGEST_BACKOFF_SECONDS);
 		const pause = longest * (0.5 + platform.random() / 2);
 		if (platform.clock() + pause > deadline) return false;
 		tasks.wait(pause);

@@ -91,7 +91,7 @@ export interface MethodTimes {
 	readonly sizes: readonly number[];
 	/** For one call, by entry and then by size. */
 	readonly seconds: readonly (readonly number[])[];
-	/** Runs of `JSONEncode` in one call at each size. They are not counted through an entry module. */
+	/** Runs of `JSONEncode` in one call at each size, which the engine pays for. */
 	readonly encodes: readonly number[];
 }
 

@@ -24,7 +24,7 @@ const SECTIONS = [...SIMULATED, features, ...PROFILE_CPU_SECTIONS, methods, ...S
 const NAMES = SECTIONS.map(({ name }) => name).join(", ");
 const PUBLISHED_SEED = 1;
 const TIMEOUT_SECONDS = 1800;
-/** Where `bench/cpu/entries.ts` requires the model from. */
+/** Where `bench/cpu/gameScript.luau` requires the model from. */
 const MODEL_PATH = "ReplicatedStorage/SafeDataStore";
 
 const VM_NOTES: Record<Vm, string> = {
@@ -33,8 +33,9 @@ const VM_NOTES: Record<Vm, string> = {
 		"the embedded VM, an interpreter in WebAssembly. It is several times slower than Lune, which the targets are for",
 };
 const TIMING_NOTE =
-	"Samples that are compared take turns in one process, and each figure is the best of several. " +
-	"Times depend on the machine and its load, so read the ratios first. Simulated figures depend on neither.";
+	"Simulated tables run in virtual time, at 0.15 s a round trip, and do not depend on the machine. " +
+	"For CPU times, samples that are compared take turns in one process, and each figure is the best of several. " +
+	"They depend on the machine and its load, so read the ratios first.";
 
 program
 	.name("npm run bench --")

@@ -64,10 +64,12 @@ function measure(shape: PetShape, count: number): EditTimes {
 	const [plain, observed, whole] = [load(), load(), load()];
 	for (const index of $range(1, 100)) observed.observe(["pets", `other${index}`, "xp"] as never, () => {});
 	let current = copy(data as unknown as Table);
-	const [byPath, withObservers, clones, wholeEdit, copying] = bestOf(25, [
+	const [byPath, withObservers, clones] = bestOf(300, [
 		timing(() => assert(plain.edit(path as never, addXp as never).ok)),
 		timing(() => assert(observed.edit(path as never, addXp as never).ok)),
 		timing(() => cloneAlong(current, path)),
+	]);
+	const [wholeEdit, copying] = bestOf(60, [
 		timing(() => assert(whole.edit((draft) => addXp(follow(draft, path))).ok)),
 		timing(() => {
 			const draft = copy(current);

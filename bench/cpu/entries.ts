@@ -2,15 +2,14 @@ import type { SafeDataStore } from "../../src";
 import type { Server } from "../../src/testing";
 import type { EntryName } from "../figures";
 
-/** `tools/bench.ts` puts the built model in the place. */
-const PATHS: Record<EntryName, string> = {
-	typescript: "ReplicatedStorage/Project/src",
-	luau: "ReplicatedStorage/SafeDataStore",
-};
+type Encode = (value: unknown) => string;
+type GameScript = (entry: EntryName, encode: Encode) => SafeDataStore;
 
-const host = _G as { readonly SafeDataStoreImport: (server: Server, path: string) => SafeDataStore };
+const host = _G as { readonly SafeDataStoreImport: (server: Server, path: string) => GameScript };
 
-/** Requires the module as a game does, with the server's services as its globals. */
-export function requireEntry(server: Server, entry: EntryName): SafeDataStore {
-	return server.run(() => host.SafeDataStoreImport(server, PATHS[entry]));
+/** The module through one of its two entries, with the server's services as its globals. */
+export function requireEntry(server: Server, entry: EntryName, encode: Encode): SafeDataStore {
+	return server.run(() =>
+		host.SafeDataStoreImport(server, "ReplicatedStorage/Project/bench/cpu/gameScript")(entry, encode),
+	);
 }

@@ -1,7 +1,7 @@
 import type { Profile } from "../../src";
 import { JOURNAL_STORE } from "../../src/shared/journalFormat";
 import { decodeJson, encodeJson } from "../../src/testing";
-import { valueOf } from "../../test/support/harness";
+import { times, valueOf } from "../../test/support/harness";
 import type { JournalWrite } from "../figures";
 import { spreadOf } from "../spread";
 import { makePets } from "./pets";
@@ -17,6 +17,7 @@ interface Input {
 
 /** Short of the first save of a profile's own key, which is no part of a journal write. */
 const SECONDS = 40;
+const ROUNDS = 3;
 
 function measure({ players, pets, busyPets }: Input): JournalWrite {
 	const rig = new Rig({ logCommits: true });
@@ -44,5 +45,12 @@ function measure({ players, pets, busyPets }: Input): JournalWrite {
 }
 
 export function main(inputs: readonly Input[]): JournalWrite[] {
-	return inputs.map(measure);
+	const rounds = times(ROUNDS, () => inputs.map(measure));
+	const least = (index: number, figure: "seconds" | "encoding") =>
+		math.min(...rounds.map((round) => round[index][figure]));
+	return rounds[0].map((write, index) => ({
+		...write,
+		seconds: least(index, "seconds"),
+		encoding: least(index, "encoding"),
+	}));
 }

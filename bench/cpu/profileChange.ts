@@ -49,11 +49,10 @@ function measure({ bytes, isNested }: Input): ChangeTimes {
 		const document = server.run(open);
 		return timing(() => document.write(change(document.read())));
 	};
-	const [whole, safe, profileStore, frozenLapis, unfrozenLapis] = bestOf(9, [
-		timing(() => walk(save, MAX_VALUE_BYTES)),
+	const [whole, frozenLapis] = bestOf(20, [timing(() => walk(save, MAX_VALUE_BYTES)), lapis(true)]);
+	const [safe, profileStore, unfrozenLapis] = bestOf(200, [
 		timing(() => assert(profile.update(change as never).ok)),
 		timing(() => (isNested ? (mutable.inventory[index].xp += 1) : (mutable.coins += 1))),
-		lapis(true),
 		lapis(false),
 	]);
 	return { whole, safe, profileStore, frozenLapis, unfrozenLapis };

@@ -24,7 +24,6 @@ export class Rig {
 	public encodes = 0;
 	private readonly resume: (thread: thread, ...args: unknown[]) => thread;
 
-	/** Through an `entry`, the host's `JSONEncode` is used, and its time counts as the module's. */
 	public constructor(settings: Partial<WorldSettings> = {}, entry?: EntryName) {
 		this.world = createWorld({ ...LARGE_EXPERIENCE, logCommits: false, ...settings });
 		this.server = this.world.addServer({ players: 30 });
@@ -47,7 +46,8 @@ export class Rig {
 			{ task: this.task, DataStoreService: untimedService },
 			{ __index: this.server as never },
 		);
-		this.library = entry === undefined ? createLibrary(timed) : requireEntry(standIn as unknown as Server, entry);
+		this.library =
+			entry === undefined ? createLibrary(timed) : requireEntry(standIn as unknown as Server, entry, jsonEncode);
 		this.library.start({ queueLimit: 1_000_000, timeout: TIMEOUT_SECONDS });
 	}
 

@@ -1,8 +1,15 @@
-/** The least that each sampler gives. They take turns, so that a busy spell of the machine meets them all alike. */
+/**
+ * The least that each sampler gives. They take turns, so that a busy spell of the machine meets them all alike, and
+ * every other round goes backwards, so that none always inherits the same one's garbage.
+ */
 export function bestOf(rounds: number, samplers: readonly (() => number)[]): number[] {
 	const best = samplers.map(() => math.huge);
-	for (const _ of $range(1, rounds)) {
-		samplers.forEach((sample, index) => (best[index] = math.min(best[index], sample())));
+	const last = samplers.size() - 1;
+	for (const round of $range(1, rounds)) {
+		for (const turn of $range(0, last)) {
+			const index = round % 2 === 1 ? turn : last - turn;
+			best[index] = math.min(best[index], samplers[index]());
+		}
 	}
 	return best;
 }

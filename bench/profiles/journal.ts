@@ -78,7 +78,7 @@ function crash(input: Input): JournalFigures["crash"] {
 				// A library that locks the player out has lost progress too.
 				const found = session?.progress() ?? storedProgress(world, tostring(index));
 				worst.lostSeconds = math.max(worst.lostSeconds, progress[index] - found);
-				if (session === undefined) worst.refused += 1 / (players * CRASHES);
+				if (session === undefined) worst.refused += 1;
 				else worst.rejoinSeconds = math.max(worst.rejoinSeconds, world.now() - askedAt);
 				waiting -= 1;
 			});
@@ -86,7 +86,7 @@ function crash(input: Input): JournalFigures["crash"] {
 		while (waiting > 0 && world.now() < askedAt + LONGEST_LOAD_SECONDS) world.advance(1);
 		assert(waiting === 0, "a load has not answered");
 	}
-	return worst;
+	return { ...worst, refused: worst.refused / (players * CRASHES) };
 }
 
 function writes(input: Input): JournalFigures["writes"] {

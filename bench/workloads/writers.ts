@@ -9,8 +9,6 @@ type Transform = (old: number | undefined) => number;
 /** Yields until the update has succeeded or been given up. */
 export type Writer = (key: string, transform: Transform) => void;
 
-const BUDGET_POLL_SECONDS = 0.1;
-
 function safe(server: Server): Writer {
 	const store = connect(server).getStore<number>(STORE);
 	return (key, transform) => store.update(key, transform);
@@ -21,6 +19,7 @@ class Baseline {
 	public isClosing = false;
 	private pending = 0;
 	private inFlight = 0;
+	private readonly line: thread[] = [];
 
 	public constructor(private readonly server: Server) {
 		server.platform.bindToClose(() => {
@@ -39,14 +38,17 @@ class Baseline {
 		};
 	}
 
-	/** It waits for budget, so that the engine's short queue drops nothing, and throws as `UpdateAsync` does. */
+	/** It waits its turn for budget, so that the engine's short queue drops nothing, and throws as `UpdateAsync` does. */
 	public update(key: string, transform: Transform): void {
 		const { DataStoreService: service, platform, task: tasks } = this.server;
 		const deadline = platform.clock() + PATIENCE_SECONDS;
-		while (service.GetRequestBudgetForRequestType(Enum.DataStoreRequestType.StandardWrite) <= this.inFlight) {
-			assert(platform.clock() < deadline, "no budget");
-			tasks.wait(BUDGET_POLL_SECONDS);
-		}
+		if (this.line.push(coroutine.running()) > 1) coroutine.yield();
+		const hasBudget = () =>
+			service.GetRequestBudgetForRequestType(Enum.DataStoreRequestType.StandardWrite) > this.inFlight;
+		while (!hasBudget() && platform.clock() < deadline) tasks.wait();
+		this.line.shift();
+		if (!this.line.isEmpty()) tasks.defer(this.line[0]);
+		assert(hasBudget(), "no budget");
 		this.inFlight += 1;
 		const [ok, problem] = pcall(() =>
 			service.GetDataStore(STORE).UpdateAsync<number, number>(key, (old) => $tuple(transform(old))),

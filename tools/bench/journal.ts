@@ -13,7 +13,7 @@ const WRITE_TARGETS = [
 ] as const;
 
 const CRASHES =
-	"**Crashes.** The worst of eight, spread over five minutes. Progress comes in whole seconds, so the round trip allows one more. Lapis keeps a crashed server's lock for 30 minutes.";
+	"**Crashes.** The worst of eight, spread over five minutes. Progress comes in whole seconds, so the round trip allows one more. ProfileStore passes over a profile in the first half of its autosave period, and Lapis keeps a crashed server's lock for 30 minutes.";
 const WRITES =
 	"**Writes** are those charged to the server's budget over 20 minutes, journal included. They are what bounds the loss in a crash, and `autosaveSeconds` trades one for the other.";
 const TRADES =

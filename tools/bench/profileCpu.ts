@@ -96,7 +96,7 @@ const journalWrite: Section = {
 	name: "journal-write",
 	title: "CPU of a journal write",
 	method:
-		"The median write, when 100 players each change one pet every second. Lune has no `JSONEncode`, so the simulator's encoder, in interpreted Luau, stands in for the engine's. " +
+		"The median write, in the best of three runs, when 100 players each change one pet every second. Lune has no `JSONEncode`, so the simulator's encoder, in interpreted Luau, stands in for the engine's. " +
 		"The total counts it once for the engine and once for each of the module's own encodes.",
 	async run({ measure }) {
 		const inputs = WRITES.map(({ pets, busyPets }) => ({ pets, busyPets, players: 100 }));

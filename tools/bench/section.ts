@@ -1,5 +1,3 @@
-import type { Vm } from "../vm/run";
-
 export interface Target {
 	readonly text: string;
 	readonly met: boolean;

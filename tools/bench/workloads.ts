@@ -36,7 +36,7 @@ export const workloads: Section = {
 	title: "Stores",
 	method:
 		"Simulated. Every baseline waits for its budget, holds a closing server open, and raises its rate limits then as SafeDataStore does. " +
-		"Plain pcall tries once. Ordered retries are the pattern of Roblox's guide, a queue for each key, with a jittered backoff for 60 s. " +
+		"Plain pcall tries once. Ordered retries are the pattern of Roblox's guide, a queue for each key, with SafeDataStore's backoff and its 60 s. " +
 		"Batched retries also fold a key's waiting updates into one request. " +
 		'"Applied" and "twice" are read from the stored data. A wait runs from a call to its answer, even if that is a failure.',
 	async run(bench) {
