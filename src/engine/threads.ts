@@ -12,6 +12,12 @@ export interface Timer {
 const PATROL_SECONDS = 1;
 /** A timer this late has lost its thread. Mistaking a long frame for that is harmless, as each timer fires once. */
 const OVERDUE_SECONDS = 0.5;
+/** Every waiting call has a deadline, so a patrol looks at the distant timers only this often. */
+const HORIZON_SECONDS = 20;
+
+function isOverdue({ dueAt }: Timer, now: number): boolean {
+	return dueAt + OVERDUE_SECONDS <= now;
+}
 
 function awaitWork(): void {
 	const [work] = coroutine.yield() as LuaTuple<[Work]>;
@@ -29,6 +35,9 @@ function awaitWork(): void {
 export class Threads {
 	private readonly tasks: Tasks;
 	private readonly pending = new Set<Timer>();
+	/** Those of them that are due before `horizon`. */
+	private readonly near = new Set<Timer>();
+	private horizon = -math.huge;
 	/** The parked coroutine. Given a timer, it starts that timer's thread. Given nothing, it makes a blank thread. */
 	private readonly maker: thread;
 	private readonly fireEvent: () => void;
@@ -75,7 +84,7 @@ export class Threads {
 	}
 
 	public cancel(timer: Timer | undefined): void {
-		if (timer === undefined || !this.pending.delete(timer)) return;
+		if (timer === undefined || !this.untrack(timer)) return;
 		if (coroutine.status(timer.thread!) === "suspended") this.tasks.cancel(timer.thread!);
 	}
 
@@ -110,12 +119,29 @@ export class Threads {
 	private track(seconds: number, work: Work): Timer {
 		const timer = { dueAt: this.platform.clock() + seconds, work };
 		this.pending.add(timer);
+		if (timer.dueAt < this.horizon) this.near.add(timer);
 		this.ensurePatrol(timer.dueAt);
 		return timer;
 	}
 
+	private untrack(timer: Timer): boolean {
+		this.near.delete(timer);
+		return this.pending.delete(timer);
+	}
+
 	private fire(timer: Timer): void {
-		if (this.pending.delete(timer)) timer.work();
+		if (this.untrack(timer)) timer.work();
+	}
+
+	/** Timers that include all that are overdue, and the first of the rest. */
+	private timersToWatch(now: number): Set<Timer> {
+		if (now < this.horizon) {
+			for (const timer of this.near) if (!isOverdue(timer, now)) return this.near;
+		}
+		this.horizon = now + HORIZON_SECONDS;
+		this.near.clear();
+		for (const timer of this.pending) if (timer.dueAt < this.horizon) this.near.add(timer);
+		return this.pending;
 	}
 
 	/** It sleeps until just after the first timer is due, so an idle module has none. */
@@ -127,8 +153,8 @@ export class Threads {
 			const now = clock();
 			const overdue: Timer[] = [];
 			let firstDueAt = math.huge;
-			for (const timer of this.pending) {
-				if (timer.dueAt + OVERDUE_SECONDS <= now) overdue.push(timer);
+			for (const timer of this.timersToWatch(now)) {
+				if (isOverdue(timer, now)) overdue.push(timer);
 				else firstDueAt = math.min(firstDueAt, timer.dueAt);
 			}
 			this.patrolAt = firstDueAt < math.huge ? math.max(now, firstDueAt) + PATROL_SECONDS : undefined;
