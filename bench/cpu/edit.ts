@@ -64,7 +64,7 @@ function measure(shape: PetShape, count: number): EditTimes {
 	const [plain, observed, whole] = [load(), load(), load()];
 	for (const index of $range(1, 100)) observed.observe(["pets", `other${index}`, "xp"] as never, () => {});
 	let current = copy(data as unknown as Table);
-	const [byPath, withObservers, clones] = bestOf(300, [
+	const [byPath, withObservers, clones] = bestOf(600, [
 		timing(() => assert(plain.edit(path as never, addXp as never).ok)),
 		timing(() => assert(observed.edit(path as never, addXp as never).ok)),
 		timing(() => cloneAlong(current, path)),

@@ -40,7 +40,7 @@ function measure({ players, pets, busyPets }: Input): JournalWrite {
 	assert(written.size() === world.backend.commits.size(), "only the journal was to be written");
 	const json = written[written.size() - 1].json!;
 	const value = decodeJson(json);
-	const [encoding] = bestOf(9, [timing(() => encodeJson(value))]);
+	const [encoding] = bestOf(200, [timing(() => encodeJson(value))]);
 	return { seconds: spreadOf(laps).median, encodes: rig.encodes / written.size(), bytes: json.size(), encoding };
 }
 

@@ -92,6 +92,7 @@ const memory: Section = {
 	async run({ measure }) {
 		const keys = 100_000;
 		const { busy, quiet, held } = await measure<Memory>("cpu/memory", { keys });
+		const target = { text: "holds under 1% of the busy growth", met: held < busy / 100 };
 		return {
 			header: [
 				"Keys written",
@@ -99,7 +100,7 @@ const memory: Section = {
 				"Heap growth when quiet",
 				"Held by the module when quiet",
 			],
-			rows: [{ cells: [count(keys), ...[busy, quiet, held].map((kilobytes) => size(kilobytes * 1024))] }],
+			rows: [{ cells: [count(keys), ...[busy, quiet, held].map((kilobytes) => size(kilobytes * 1024))], target }],
 		};
 	},
 };

@@ -38,7 +38,8 @@ interface EditFigure {
 	readonly title: string;
 	readonly show: (seconds: EditTimes) => string;
 	readonly target: string;
-	readonly isMet: (seconds: EditTimes) => boolean;
+	/** The time as a share of what the target allows. */
+	readonly load: (seconds: EditTimes) => number;
 }
 
 const EDIT_FIGURES: readonly EditFigure[] = [
@@ -46,19 +47,19 @@ const EDIT_FIGURES: readonly EditFigure[] = [
 		title: "By path, and its clones alone",
 		show: ({ byPath, clones }) => `${duration(byPath)}, ${duration(clones)}`,
 		target: `3x the clones + ${duration(EDIT_CONSTANT_SECONDS)}`,
-		isMet: ({ byPath, clones }) => byPath <= 3 * clones + EDIT_CONSTANT_SECONDS,
+		load: ({ byPath, clones }) => byPath / (3 * clones + EDIT_CONSTANT_SECONDS),
 	},
 	{
 		title: "By path with 100 observers, against none",
 		show: ({ byPath, withObservers }) => times(withObservers / byPath),
-		target: "under 1.1x",
-		isMet: ({ byPath, withObservers }) => withObservers < 1.1 * byPath,
+		target: "1.1x",
+		load: ({ byPath, withObservers }) => withObservers / (1.1 * byPath),
 	},
 	{
 		title: "Whole data, and its speed against copy, freeze and compare",
 		show: ({ whole, copying }) => `${duration(whole)}, ${times(copying / whole)}`,
 		target: "2x as fast",
-		isMet: ({ whole, copying }) => copying >= 2 * whole,
+		load: ({ whole, copying }) => (2 * whole) / copying,
 	},
 ];
 
@@ -72,16 +73,23 @@ const edit: Section = {
 		const shapes = Object.entries(PET_SHAPES);
 		const inputs = shapes.flatMap(([shape]) => PET_COUNTS.map((pets) => ({ shape, count: pets })));
 		const all = await measure<EditTimes[]>("cpu/edit", inputs);
-		const rows = EDIT_FIGURES.flatMap(({ title, show, target, isMet }) =>
-			shapes.map(([shape, place]): Row => {
-				const byCount = all.filter((_, index) => inputs[index]!.shape === shape);
-				return {
-					cells: [`${title}: ${place}`, ...byCount.map(show)],
-					target: { text: target, met: byCount.every(isMet) },
-					isHeadline: shape === "byId",
-				};
-			}),
-		);
+		const rows = EDIT_FIGURES.flatMap(({ title, show, target, load }): Row[] => {
+			const worst = PET_COUNTS.map((pets) =>
+				all.filter((_, index) => inputs[index]!.count === pets).reduce((a, b) => (load(a) > load(b) ? a : b)),
+			);
+			const met = worst.every((seconds) => load(seconds) <= 1);
+			const byShape = shapes.map(([shape, place]) => ({
+				cells: [`The same, in ${place}`, ...all.filter((_, index) => inputs[index]!.shape === shape).map(show)],
+			}));
+			return [
+				{
+					cells: [`${title}: the worst of ${shapes.length} shapes`, ...worst.map(show)],
+					target: { text: target, met },
+					isHeadline: true,
+				},
+				...byShape,
+			];
+		});
 		return { header: ["Edit", ...PET_COUNTS.map((pets) => `${count(pets)} pets`)], rows };
 	},
 };

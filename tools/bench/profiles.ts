@@ -22,9 +22,9 @@ const OUTAGES: Record<Outage, string> = {
 
 const OUTAGE =
 	"**Outages.** The players move during the first 30 s, and ask again for seven minutes. ProfileStore's load throws while messaging is down. " +
-	"A holder that is cut off from both data stores and messaging looks crashed: that loss is the price of a quick rejoin, in any library.";
+	"A holder that is cut off from both data stores and messaging looks crashed: that loss is the price of a quick rejoin.";
 const ROUGH =
-	"**Failing writes** are as in the `workloads` table. Lapis locks itself out when a load's write lands and its reply is lost.";
+	'**Failing writes** are as under "Stores". Lapis locks itself out when a load\'s write lands and its reply is lost.';
 const REQUESTS =
 	"**Requests** include the load, the release and the journal. They are for a player alone on a server, who shares its journal with nobody.";
 const IDLE =
@@ -51,7 +51,7 @@ export const profiles: Section = {
 	name: "profiles",
 	title: "Moving between servers",
 	method:
-		"Simulated, with the libraries and settings of the `journal` table. Players move 50 at a time, and change their data every second. Waits count the loads that succeeded. " +
+		'Simulated, with the libraries and settings of "Crashes, writes and trades". Players move 50 at a time, and change their data every second. Waits count the loads that succeeded. ' +
 		'"Lose progress" means that the new server got data without the last change.',
 	async run({ measure, seed }) {
 		const run = <Name extends keyof ProfileFigures>(scenario: Name, details?: object) => {

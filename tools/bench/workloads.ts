@@ -138,7 +138,7 @@ export const sharedKey: Section = {
 	name: "shared-key",
 	title: "Where one key tops out",
 	method:
-		"Simulated, with the writers of the `workloads` table. Each server updates one key every 5 s for three minutes, and the rate is applied updates over the time until the last commit. " +
+		'Simulated, with the writers of "Stores". Each server updates one key every 5 s for three minutes, and the rate is applied updates over the time until the last commit. ' +
 		"An update commits only if no other server wrote between its read and its write, so a key takes at most one commit for each round trip, and writes that lose also use up its throughput. " +
 		"SafeDataStore's servers take turns and fold, which raises the rate and costs waiting time. Once calls come near their timeout, use a counter or several keys.",
 	async run(bench) {
