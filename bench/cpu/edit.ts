@@ -58,16 +58,18 @@ function measure(shape: PetShape, count: number): EditTimes {
 	const { data, path } = makePets(shape, count);
 	const load = () => {
 		const server = createWorld().addServer({ players: 1 });
-		const profiles = connect(server).getProfiles("Players", { template: data, schema: { coins: t.integer } });
+		const profiles = connect(server).getProfiles("Players", { template: () => data, schema: { coins: t.integer } });
 		return valueOf(server.run(() => profiles.load(1)));
 	};
 	const [plain, observed, whole] = [load(), load(), load()];
 	for (const index of $range(1, 100)) observed.observe(["pets", `other${index}`, "xp"] as never, () => {});
 	let current = copy(data as unknown as Table);
-	const [byPath, withObservers, clones, wholeEdit, copying] = bestOf(25, [
+	const [byPath, withObservers, clones] = bestOf(600, [
 		timing(() => assert(plain.edit(path as never, addXp as never).ok)),
 		timing(() => assert(observed.edit(path as never, addXp as never).ok)),
 		timing(() => cloneAlong(current, path)),
+	]);
+	const [wholeEdit, copying] = bestOf(60, [
 		timing(() => assert(whole.edit((draft) => addXp(follow(draft, path))).ok)),
 		timing(() => {
 			const draft = copy(current);
