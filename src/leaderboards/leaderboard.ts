@@ -5,7 +5,7 @@ import { holdShutdown, Outbox } from "../counters/background/outbox";
 import { countDown } from "../counters/background/work";
 import { DONE } from "../profiles/session/waiters";
 import type { WaitOptions } from "../profiles/types";
-import { waitFor } from "../profiles/waitFor";
+import { waitFor } from "../stores/waitFor";
 import { DEFAULT_SCOPE } from "../shared/limits";
 import { Result } from "../shared/result";
 import { Runtime } from "../stores/runtime";

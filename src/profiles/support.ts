@@ -8,6 +8,7 @@ import { Failure, Result } from "../shared/result";
 import { StandardStore } from "../stores/store";
 import { readOf, Submission } from "../stores/submit";
 import { RemoveCall } from "../writes/removeCall";
+import { VIEWER } from "./data/reseal";
 import type { Importer } from "./import/importer";
 import { sweep } from "./journal/sweep";
 import { unlessNewer } from "./loadPurpose";
@@ -56,7 +57,7 @@ export class Support {
 		if (read.ok && version === undefined && this.importer !== undefined)
 			read = this.importer.view(address, read, timeLeft);
 		if (!read.ok || read.value.data === undefined) return read;
-		const record = this.settings.shape.upgrade(read.value, "view");
+		const record = this.settings.shape.upgrade(read.value, VIEWER);
 		return isProblem(record) ? fail(address, record) : { ...read, value: record };
 	}
 

@@ -1,7 +1,7 @@
 import { Address } from "../../engine/address";
 import { fail, Problem } from "../../engine/problem";
 import { DONE, Waiters } from "../../profiles/session/waiters";
-import { waitFor } from "../../profiles/waitFor";
+import { waitFor } from "../../stores/waitFor";
 import { Result } from "../../shared/result";
 import { Runtime } from "../../stores/runtime";
 import { inBackground, TimeLeft } from "./work";

@@ -2,7 +2,7 @@ import { Address } from "../../engine/address";
 import { fail, Problem, withOutcome } from "../../engine/problem";
 import { Timer } from "../../engine/threads";
 import { DONE, Waiters } from "../../profiles/session/waiters";
-import { waitFor } from "../../profiles/waitFor";
+import { waitFor } from "../../stores/waitFor";
 import { Result, StoreError } from "../../shared/result";
 import { Runtime } from "../../stores/runtime";
 import { inBackground, TimeLeft } from "./work";

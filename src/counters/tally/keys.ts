@@ -1,5 +1,5 @@
 import { Address, makeAddress } from "../../engine/address";
-import { waitFor } from "../../profiles/waitFor";
+import { waitFor } from "../../stores/waitFor";
 import { RANKS } from "../../scheduler/call";
 import { KeyInfo, Result } from "../../shared/result";
 import { Runtime } from "../../stores/runtime";

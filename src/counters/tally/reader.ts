@@ -1,4 +1,4 @@
-import { waitFor } from "../../profiles/waitFor";
+import { waitFor } from "../../stores/waitFor";
 import { DONE } from "../../profiles/session/waiters";
 import { KeyInfo, Result } from "../../shared/result";
 import { forEachAtOnce, TimeLeft } from "../background/work";

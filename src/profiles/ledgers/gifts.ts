@@ -66,6 +66,7 @@ export class Gifts implements Ledger {
 	}
 
 	public onStored(): void {
+		if (this.account.copy.state.gifts.isEmpty()) return;
 		for (const { key } of this.sendable()) this.send(key);
 	}
 

@@ -1,1 +1,0 @@
-export { waitFor } from "../stores/waitFor";
