@@ -4,7 +4,8 @@ type Work = () => void;
 
 export interface Timer {
 	readonly dueAt: number;
-	readonly work: Work;
+	/** Dropped when it is cancelled, as the engine may hold on to the timer until it is due. */
+	work?: Work;
 	thread?: thread;
 }
 
@@ -85,6 +86,7 @@ export class Threads {
 
 	public cancel(timer: Timer | undefined): void {
 		if (timer === undefined || !this.untrack(timer)) return;
+		timer.work = undefined;
 		if (coroutine.status(timer.thread!) === "suspended") this.tasks.cancel(timer.thread!);
 	}
 
@@ -130,7 +132,7 @@ export class Threads {
 	}
 
 	private fire(timer: Timer): void {
-		if (this.untrack(timer)) timer.work();
+		if (this.untrack(timer)) timer.work!();
 	}
 
 	/** Timers that include all that are overdue, and the first of the rest. */
