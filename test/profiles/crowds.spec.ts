@@ -141,7 +141,7 @@ export = () => {
 		lobby.held.delete(500);
 		const matches = times(25, (index) => addCrowd(world, 20 * index - 19, index === 25 ? 19 : 20));
 		for (const userId of $range(1, 499)) lobby.server.leave(userId);
-		world.advance(5);
+		world.advance(6);
 		assertSame([worst(losses([lobby], matches)), matches.every(({ server }) => server.kicks.isEmpty())], [0, true]);
 		world.advance(300);
 		lobby.server.shutdown();

@@ -24,6 +24,7 @@ interface Offer extends Contents {
 	readonly beat: number;
 	readonly at: number;
 	readonly interval: number;
+	readonly slots: readonly Slot[];
 	/** Released slots whose entries other servers have used and removed. */
 	readonly taken: readonly Slot[];
 }
@@ -34,7 +35,8 @@ export class Journal {
 	public isSealed = false;
 	/** Waiting to be committed, oldest first. */
 	public readonly trades: Trade[] = [];
-	public readonly slots = new Map<Member, Slot>();
+	/** By session. With objects for keys, the order of work would depend on their addresses, and a seed would not repeat. */
+	public readonly slots = new Map<string, Slot>();
 	private readonly address: Address;
 	private readonly pace: Pace;
 	private readonly strays = new Map<string, number>();
@@ -55,21 +57,21 @@ export class Journal {
 	}
 
 	public join(member: Member): void {
-		this.slots.set(member, { member });
+		this.slots.set(member.id, { member });
 		this.pace.countPlayers(this.slots);
 		this.noteChange(member);
 	}
 
 	/** For a member whose lock no longer names this journal. */
 	public leave(member: Member): void {
-		const slot = this.slots.get(member);
-		this.slots.delete(member);
+		const slot = this.slots.get(member.id);
+		this.slots.delete(member.id);
 		if (this.isSealed && this.slots.isEmpty()) this.retire();
 		else if (slot?.offered?.lines.isEmpty() === false) this.planBy(this.pace.tidyUpAt());
 	}
 
 	public noteChange(member: Member): void {
-		const slot = this.slots.get(member);
+		const slot = this.slots.get(member.id);
 		if (slot !== undefined && member.copy.state.revision > member.copy.storedRevision)
 			this.planBy(this.pace.changeDueAt(slot));
 	}
@@ -89,7 +91,7 @@ export class Journal {
 	/** Whether a write that may yet land would store more of the member's than is known to be stored. */
 	public isInDoubtAbout(member: Member): boolean {
 		const { beforeTrades, storedRevision } = member.copy;
-		const slot = this.slots.get(member)!;
+		const slot = this.slots.get(member.id)!;
 		return (
 			!beforeTrades.isEmpty() || this.offers.some(({ revisions }) => (revisions.get(slot) ?? 0) > storedRevision)
 		);
@@ -158,7 +160,7 @@ export class Journal {
 		if (stored.sealed) return answer(stored);
 
 		const [slots, taken]: [Slot[], Slot[]] = [[], []];
-		for (const [{ id }, slot] of this.slots) {
+		for (const [id, slot] of this.slots) {
 			const isTaken = slot.isReleased === true && stored !== NO_JOURNAL && stored.entries[id] === undefined;
 			(isTaken ? taken : slots).push(slot);
 		}
@@ -171,13 +173,16 @@ export class Journal {
 		if (stored.wanted !== undefined || !contents.saves.isEmpty()) {
 			threads.defer(() => {
 				for (const session of stored.wanted ?? []) this.onWanted(session);
-				for (const [{ member }, urgency] of contents.saves) member.requestSave(urgency);
+				for (const slot of slots) {
+					const urgency = contents.saves.get(slot);
+					if (urgency !== undefined) slot.member.requestSave(urgency);
+				}
 			});
 		}
 
 		this.beats += 1;
 		const [beat, interval] = [this.beats, this.pace.announce(slots, contents.bytes)];
-		this.offers.push({ ...contents, beat, interval, taken, at: platform.clock() });
+		this.offers.push({ ...contents, beat, interval, slots, taken, at: platform.clock() });
 		return write({ value: { ...NO_JOURNAL, beat, interval, entries: contents.entries }, bytes: contents.bytes });
 	}
 
@@ -187,7 +192,7 @@ export class Journal {
 			this.pace.noteFailure(isFinal);
 			if (!isFinal || result.error.kind === "shutdown") return;
 			this.runtime.monitor.failed(this.address, result.error, "a write to");
-			for (const [member] of this.slots) member.requestSave("urgent");
+			for (const [, { member }] of this.slots) member.requestSave("urgent");
 			return;
 		}
 		// The beat says which offer landed, also when its reply was lost and a seal has followed it.
@@ -201,7 +206,7 @@ export class Journal {
 		for (const trade of lost) trade.onSettled(false);
 	}
 
-	private confirm({ revisions, released, trades, taken, at, interval, bytes }: Offer): readonly Trade[] {
+	private confirm({ slots, revisions, released, trades, taken, at, interval, bytes }: Offer): readonly Trade[] {
 		this.pace.noteLanded(interval, bytes);
 		for (const trade of trades) {
 			this.trades.shift();
@@ -211,8 +216,8 @@ export class Journal {
 			member.copy.storedRevision = math.max(member.copy.storedRevision, revision);
 		for (const slot of released) slot.isReleased = true;
 		// All is noted first, because what a member does next can run the game's code.
-		for (const [slot] of revisions) {
-			if (this.slots.has(slot.member)) slot.member.onJournalled(at, released.has(slot));
+		for (const slot of slots) {
+			if (this.slots.has(slot.member.id)) slot.member.onJournalled(at, released.has(slot));
 			else if (slot.offered?.lines.isEmpty() === false) this.pace.tidyUpAt();
 		}
 		for (const { member } of taken) member.onTaken();
@@ -223,7 +228,10 @@ export class Journal {
 	private abandon(): readonly Trade[] {
 		const lost = [...this.trades];
 		this.trades.clear();
-		const members = [...this.slots].map(([member]) => ({ member, lostTrade: !member.copy.beforeTrades.isEmpty() }));
+		const members = [...this.slots].map(([, { member }]) => ({
+			member,
+			lostTrade: !member.copy.beforeTrades.isEmpty(),
+		}));
 		for (const { member, lostTrade } of members) if (lostTrade) member.copy.undoTrades();
 		for (const { member, lostTrade } of members) member.onSealed(lostTrade);
 		if (this.slots.isEmpty()) this.retire();

@@ -1,7 +1,7 @@
 //!native
 //!optimize 2
 import { Runtime } from "../../stores/runtime";
-import { Member, Slot } from "./member";
+import { Slot } from "./member";
 import { defaultInterval, LONGEST_QUIET_INTERVAL, LOOK_SECONDS, SHORTEST_INTERVAL } from "./timing";
 
 /** Together these stay a fifth under a key's 4 MB a minute, which leaves room for other servers' requests and seals. */
@@ -40,9 +40,10 @@ export class Pace {
 		return (this.tidyAt = math.min(this.tidyAt, this.now() + TIDY_SECONDS));
 	}
 
-	public dueAt(slots: ReadonlyMap<Member, Slot>): number {
+	public dueAt(slots: ReadonlyMap<string, Slot>): number {
 		let dueAt = this.isUrgent ? -math.huge : this.tidyAt;
-		for (const [{ copy }, slot] of slots) {
+		for (const [, slot] of slots) {
+			const { copy } = slot.member;
 			if (copy.state.revision <= copy.storedRevision) continue;
 			// What did not fit into the last write is not worth another at once.
 			const isLeftOut = slot.isLeftOut === true;
@@ -66,9 +67,9 @@ export class Pace {
 	}
 
 	/** A player's profiles in several sets share a key. Profiles that a game loads for itself count as players too. */
-	public countPlayers(slots: ReadonlyMap<Member, Slot>): void {
+	public countPlayers(slots: ReadonlyMap<string, Slot>): void {
 		const keys = new Set<string>();
-		for (const [{ address }] of slots) keys.add(address.key!);
+		for (const [, { member }] of slots) keys.add(member.address.key!);
 		this.interval = defaultInterval(math.max(keys.size(), this.runtime.platform.players().GetPlayers().size()));
 	}
 

@@ -38,7 +38,7 @@ export function beginTrade(
 ): Refusal | undefined {
 	const closed = sides.find(({ copy }) => !copy.isOpen);
 	// One write can commit only the sides whose locks name this journal.
-	const stranger = sides.find((side) => !journal.slots.has(side));
+	const stranger = sides.find((side) => !journal.slots.has(side.id));
 	if (closed === undefined && stranger !== undefined) return { side: stranger, problem: NOT_READY };
 
 	const copies = sides.map(({ copy }) => copy);
@@ -61,7 +61,7 @@ export function beginTrade(
 		const { copy } = side;
 		copy.beforeTrades.push(copy.state);
 		copy.commit(proposals[index]);
-		return { slot: journal.slots.get(side)!, unsaved: copy.unsaved() };
+		return { slot: journal.slots.get(side.id)!, unsaved: copy.unsaved() };
 	});
 	journal.trades.push({ sides: committed, bytes, onSettled });
 	journal.writeNow();

@@ -36,7 +36,7 @@ export interface Waiter {
  * asks there if the nudges go unheard, and after a long enough silence seals it.
  */
 export class Watch {
-	private readonly waiters = new Map<Waiter, { askedAt: number }>();
+	private waiters: readonly { readonly waiter: Waiter; askedAt: number }[] = [];
 	private readonly startedAt: number;
 	private journal?: JournalRecord;
 	private since: number;
@@ -66,13 +66,13 @@ export class Watch {
 	}
 
 	public add(waiter: Waiter): void {
-		this.waiters.set(waiter, { askedAt: -math.huge });
+		this.waiters = [...this.waiters, { waiter, askedAt: -math.huge }];
 		this.nudgedAt = -math.huge;
 		this.tick();
 	}
 
 	public remove(waiter: Waiter): void {
-		this.waiters.delete(waiter);
+		this.waiters = this.waiters.filter((other) => other.waiter !== waiter);
 		if (!this.waiters.isEmpty()) return;
 		this.runtime.threads.cancel(this.timer);
 		this.request?.withdraw();
@@ -148,7 +148,7 @@ export class Watch {
 		if (this.now() - this.nudgedAt < gap - TICK_SECONDS / 2) return;
 		this.nudgedAt = this.now();
 		this.signals.listen();
-		for (const [{ session }] of this.waiters) this.signals.send("nudge", session, this.lock.server);
+		for (const { waiter } of this.waiters) this.signals.send("nudge", waiter.session, this.lock.server);
 	}
 
 	/** Each request is a write of the journal, so it is made only to a holder that is alive or that sits on its changes. */
@@ -160,10 +160,10 @@ export class Watch {
 		const isSitting = journal.interval > SHORTEST_INTERVAL + 1 && this.askedAt === undefined;
 		if (!isDeaf && !isSitting) return [];
 		const sessions: string[] = [];
-		for (const [{ session }, waiting] of this.waiters) {
+		for (const waiting of this.waiters) {
 			if (now - waiting.askedAt < ASK_AGAIN_SECONDS && !isSitting) continue;
 			waiting.askedAt = now;
-			sessions.push(session);
+			sessions.push(waiting.waiter.session);
 		}
 		return sessions;
 	}
@@ -223,7 +223,7 @@ export class Watch {
 				after(request.failures(), result);
 				this.wakeWaiters();
 			} else if (result.error.kind !== "unconfirmed") {
-				for (const [{ wake }] of table.clone(this.waiters)) wake(result);
+				for (const { waiter } of this.waiters) waiter.wake(result);
 			}
 		});
 	}
@@ -244,7 +244,7 @@ export class Watch {
 	}
 
 	private wakeWaiters(): void {
-		for (const [{ session, wake }] of table.clone(this.waiters)) if (this.mayTake(session)) wake();
+		for (const { waiter } of this.waiters) if (this.mayTake(waiter.session)) waiter.wake();
 	}
 
 	private address(): Address {
