@@ -2,8 +2,8 @@ import type { Summary } from "./runSeeds";
 
 const MAX_VIOLATIONS = 30;
 /**
- * The most findings that each exception may excuse, for every 100,000 calls. They are about twice what the runs provoke,
- * so a fault that hides behind an exception still fails the run. A few more are allowed, for the luck of a short one.
+ * The most findings that each exception may excuse, for every 100,000 calls. They are at most about twice what the runs
+ * provoke, so a fault that hides behind an exception still fails the run. A few more are allowed, for the luck of a short one.
  */
 const CEILINGS: Record<string, number> = {
 	engineRepeat: 90,
