@@ -67,6 +67,8 @@ export interface Uncopied {
 	readonly message?: StoredMessage;
 	/** The number of a message in the old key that was opened. */
 	readonly oldMessage?: number;
+	/** The record's `defaults` from before a load filled in more. */
+	readonly defaults?: object;
 }
 
 export interface ProfileRecord {

@@ -45,6 +45,7 @@ const UNCOPIED = fields(
 	["gift", optional(STRING)],
 	["message", optional(MESSAGE)],
 	["oldMessage", optional({ is: "number" })],
+	["defaults", optional(TABLE)],
 );
 
 /** Every field beside the format's version. Each may be absent. */

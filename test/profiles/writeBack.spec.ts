@@ -141,6 +141,38 @@ export = () => {
 		assertSame(stored(), { entries: ["saved"], isLocked: false });
 	});
 
+	for (const converts of [false, true]) {
+		describe(`a field that is new in the template, ${converts ? "with" : "without"} a writeBack function`, () => {
+			const more = { writeBack: converts ? (data: Diary) => data : undefined };
+			const withGems = { template: { entries: [], gems: 3 } as Diary };
+
+			it("is filled in for a player whose first load has to wait for an old server", () => {
+				const { addOld, addNew } = setUpRollout("ProfileStore");
+				addOld().load().add("unsaved");
+				assertSame(addNew(more, withGems).load().get(), { entries: ["unsaved"], gems: 3 });
+			});
+
+			it("is filled in until the old key has had it, and not after an old server has removed it", () => {
+				const { world, addOld, addNew } = setUpRollout("ProfileStore");
+				const old = addOld();
+				addNew().visit("one");
+				for (const entry of ["two", "three"]) {
+					old.visit(entry);
+					const crashing = addNew(more, withGems);
+					expect("gems" in crashing.load().get()).to.equal(true);
+					crashing.server.crash();
+				}
+				const a = addNew(more, withGems);
+				a.visit();
+				const session = old.load();
+				(session.data() as { gems?: number }).gems = undefined;
+				old.run(() => session.release());
+				world.advance(5);
+				assertSame(a.load().get(), { entries: ["one", "two", "three"] });
+			});
+		});
+	}
+
 	it("lets no late claim take the old key from a later load", () => {
 		const { world, addNew, stored } = setUpRollout("ProfileStore");
 		const [a, b] = [addNew(), addNew()];

@@ -114,6 +114,12 @@ const BY_RULE: Record<string, readonly Row[]> = {
 	],
 	oneHistory: [
 		[
+			"a new field that the old key never had counts as removed",
+			"profiles/import/takeUp",
+			"defaults ?? record.defaults",
+			"record.defaults",
+		],
+		[
 			"a write-back does not list our purchases",
 			"profiles/import/purchaseLists",
 			"joinIds(idsIn(kept), purchases)",

@@ -4,13 +4,14 @@ import { ProfileRecord } from "../../shared/profileFormat";
 import { Failure } from "../../shared/result";
 import { Tags } from "../../validation/tags";
 import { newId } from "../../writes/trail";
+import { isSameValue } from "../data/isSameValue";
 import { outOfStep } from "../record/outOfStep";
 import { Prepared, Purpose, Sequel, Taken } from "../session/purpose";
 import { Claimed } from "./claim";
 import { compare, mayBeNewer } from "./compare";
 import { Handshake } from "./handshake";
 import { LOCK_ID } from "./libraries/plain";
-import { openedAfter, OUR_NAME } from "./marker";
+import { openedAfter, OUR_NAME, withFilledFrom } from "./marker";
 import { Found, OldKey } from "./oldKey";
 import { repair } from "./repair";
 import { takeUp } from "./takeUp";
@@ -57,8 +58,13 @@ export class Arrival {
 		// Support work must answer notApplied if the old key cannot be had, so the handshake does it.
 		if (keepsInStep && purpose.isSupport) return { record };
 		const prepared = purpose.prepare(record, session)!;
-		if (isProblem(prepared) || !isFirst) return prepared;
-		return { ...prepared, tags: { ...tagsOf(this.read!.found), ...prepared.tags } };
+		if (isProblem(prepared)) return prepared;
+		const { defaults = {} } = record;
+		const hasFilled = record.origin?.inStep === true && !isSameValue(defaults, prepared.record.defaults ?? {});
+		return {
+			record: hasFilled ? withFilledFrom(prepared.record, defaults) : prepared.record,
+			tags: isFirst ? { ...tagsOf(this.read!.found), ...prepared.tags } : prepared.tags,
+		};
 	}
 
 	public getReady(onDone: (failure?: Failure) => void): void {

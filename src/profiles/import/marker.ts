@@ -49,6 +49,12 @@ export function uncopiedAfter(
 	return found.filter((other) => other.stamp > stamp).sort((a, b) => a.stamp < b.stamp);
 }
 
+/** Notes that the old key lacks whatever this turn's load has added to `defaults`. */
+export function withFilledFrom(record: ProfileRecord, defaults: object): ProfileRecord {
+	const stamp = tostring(stampOf(record.origin?.turn ?? 0, 0));
+	return { ...record, uncopied: { ...record.uncopied, [stamp]: { defaults } } };
+}
+
 /** Whether the message with this number was opened after the write-back with this stamp. */
 export function openedAfter(uncopied: ProfileRecord["uncopied"], stamp: number): (number: number) => boolean {
 	const numbers = new Set(uncopiedAfter(uncopied, stamp).mapFiltered(({ item }) => item.oldMessage));

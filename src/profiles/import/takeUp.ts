@@ -4,7 +4,7 @@ import { copyValue } from "../../validation/copy";
 import { protect } from "../../validation/protect";
 import { isSameValue } from "../data/isSameValue";
 import { migrationFailed } from "../data/shape";
-import { uncopiedAfter } from "./marker";
+import { uncopiedAfter, withFilledFrom } from "./marker";
 import { OldData } from "./oldFormat";
 import { Found, importFailed } from "./oldKey";
 import { Plan } from "./options";
@@ -33,7 +33,7 @@ function withOldData(
 	if (problem !== undefined) return migrationFailed("the import", problem);
 	if (!typeIs(data, "table"))
 		return importFailed(`the data is of type ${typeOf(data)}. Make it a table with importFrom.convert.`);
-	const isFirst = record.data === undefined;
+	const isFirst = next(record.defaults ?? {})[0] === undefined;
 	const { oldestReader } = old;
 	return {
 		...record,
@@ -74,29 +74,34 @@ function keepWhatIsOnlyOurs(
 	const [ours, theirs] = [upgrade(record), upgrade(taken)];
 	if (isProblem(ours) || isProblem(theirs)) return theirs;
 	const sent = toOld(plan, ours, old);
-	const base = isProblem(sent) ? sent : upgrade(withOldData(plan, record, sent.content, sent.marker));
+	const base = isProblem(sent) ? sent : upgrade(withOldData(plan, taken, sent.content, sent.marker));
 	if (isProblem(base)) return theirs;
 	return { ...theirs, data: merge(base.data, ours.data, theirs.data) as object, defaults: ours.defaults };
 }
 
 /**
  * The record with the old key's history in place of its own. What that history never had is undone, so that it happens
- * again: a message goes back to the inbox, a receipt can be granted, and a gift, which was held back, is dropped.
+ * again: a message goes back to the inbox, a receipt can be granted, a new field is filled in, and a gift, which was
+ * held back, is dropped.
  */
 export function takeUp(plan: Plan, record: ProfileRecord, old: Found): ProfileRecord | Problem {
 	if (old.data === undefined) return record;
-	let taken = withOldData(plan, record, old, old.marker);
+	const [defaults] = uncopiedAfter(record.uncopied, old.marker?.stamp ?? 0).mapFiltered(
+		({ item }) => item.defaults,
+	) as (object | undefined)[];
+	let taken = withOldData(plan, { ...record, defaults: defaults ?? record.defaults }, old, old.marker);
 	if (!isProblem(taken) && record.data !== undefined && typeIs(plan.options.writeBack, "function"))
 		taken = keepWhatIsOnlyOurs(plan, record, taken, old);
 	if (isProblem(taken)) return taken;
 
 	const undone = uncopiedAfter(record.uncopied, old.marker?.stamp ?? math.huge).map(({ item }) => item);
 	const granted = (record.purchases ?? []).filter((id) => !undone.some(({ purchase }) => purchase === id));
-	return {
+	const adopted = {
 		...taken,
 		purchases: placesOf(plan).reduce((ids, place) => joinIds(ids, idsIn(listAt(old, place))), granted),
 		inbox: [...undone.mapFiltered(({ message }) => message), ...(record.inbox ?? [])],
 		gifts: record.gifts?.filter(({ id }) => !undone.some(({ gift }) => gift === id)),
 		uncopied: undefined,
 	};
+	return defaults === undefined ? adopted : withFilledFrom(adopted, defaults);
 }

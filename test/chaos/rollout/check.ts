@@ -94,6 +94,8 @@ class Check {
 
 	/** A change is lost only where the old library, left to itself, loses one too. */
 	public progress(visit: Visit): void {
+		if (visit.lacksNewField)
+			this.report("oneHistory", "lacked the template's new field at %.2f s".format(visit.loadedAt));
 		const lost = visit.changes.find(({ entry }) => !this.ending.onNew.includes(entry));
 		if (lost === undefined) return;
 		const isSaved = this.moments.some(({ entries }) => entries.includes(lost.entry));

@@ -28,6 +28,8 @@ export interface Game {
 /** The new release keeps the entries under another name, when it converts. */
 interface Data extends Diary {
 	log: string[];
+	/** Only the new template has it. */
+	gems?: number;
 }
 
 export class OldRelease implements Game {
@@ -103,7 +105,7 @@ export class NewRelease implements Game {
 		this.server = server;
 		this.field = converts ? "log" : "entries";
 		this.profiles = host.library.getProfiles<Data>(STORE, {
-			template: (converts ? toNew(templateFor(library)) : templateFor(library)) as Data,
+			template: { ...(converts ? toNew(templateFor(library)) : templateFor(library)), gems: 3 } as Data,
 			migrations: converts ? [toNew] : [],
 			onMessage: (data, letter) => this.append(data, (letter as { entry: string }).entry),
 			importFrom: { library, store: OLD_STORE, ...(converts ? { writeBack, oldMigrations: 0 } : {}) },
@@ -112,6 +114,7 @@ export class NewRelease implements Game {
 			onLoaded: ({ UserId }, profile) => {
 				const visit = story.open(this, UserId);
 				this.visits.set(UserId, visit);
+				visit.lacksNewField = profile.get().gems === undefined;
 				profile.onEnded((result) => (visit.ending = result));
 			},
 		});

@@ -10,6 +10,7 @@ export interface Visit {
 	readonly userId: number;
 	readonly loadedAt: number;
 	readonly changes: { readonly entry: string; readonly at: number }[];
+	lacksNewField?: boolean;
 	ending?: Result<undefined>;
 }
 
