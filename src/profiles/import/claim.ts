@@ -15,6 +15,8 @@ import { toOld } from "./toOld";
 
 /** A holder that hears of us has let go by then. */
 const FIRST_POLL_SECONDS = 3;
+/** After these the lock is left as a crash would leave it. */
+const MAX_FAILED_UNLOCKS = 6;
 
 /** An old key whose lock a session has taken. */
 export interface Claimed {
@@ -84,7 +86,7 @@ export class Claim {
 	}
 
 	/** Gives the lock back, and leaves the data as it is. */
-	public unlock(): void {
+	public unlock(failures = 0): void {
 		const { key } = this;
 		const step = (entry: Entry) => {
 			const old = key.parse(entry);
@@ -92,7 +94,8 @@ export class Claim {
 			return key.rewrite(entry, { marker: readMarker(old.marker)!, userIds: [] });
 		};
 		stepOn(key.runtime, key.address, step).submit({ rank: RANKS.normal }, (result) => {
-			if (!result.ok && result.error.kind === "unconfirmed") this.unlock();
+			if (result.ok || result.error.kind === "shutdown" || failures >= MAX_FAILED_UNLOCKS) return;
+			key.runtime.threads.delay(2 ** failures, () => this.unlock(failures + 1));
 		});
 	}
 

@@ -86,9 +86,10 @@ function keepWhatIsOnlyOurs(
  */
 export function takeUp(plan: Plan, record: ProfileRecord, old: Found): ProfileRecord | Problem {
 	if (old.data === undefined) return record;
-	const [defaults] = uncopiedAfter(record.uncopied, old.marker?.stamp ?? 0).mapFiltered(
-		({ item }) => item.defaults,
-	) as (object | undefined)[];
+	// A marker with no digest was left by a claim that wrote no data.
+	const filledAfter = old.marker?.digest === undefined ? 0 : old.marker.stamp;
+	const defaults = uncopiedAfter(record.uncopied, filledAfter).find(({ item }) => item.defaults !== undefined)?.item
+		.defaults;
 	let taken = withOldData(plan, { ...record, defaults: defaults ?? record.defaults }, old, old.marker);
 	if (!isProblem(taken) && record.data !== undefined && typeIs(plan.options.writeBack, "function"))
 		taken = keepWhatIsOnlyOurs(plan, record, taken, old);
