@@ -20,6 +20,7 @@ interface Flags {
 
 /** Seeds for one process: enough to pay for starting it. */
 const MAX_BATCH = 150;
+const BATCH_SECONDS = 1200;
 const positive = numberFlag("whole number", 1, 1e12);
 
 program
@@ -63,7 +64,7 @@ async function sweep(tree: Tree, { seeds, from, calls, only, vm }: Flags): Promi
 		if (first >= end || (total.counts.calls ?? 0) >= (calls ?? Infinity)) return undefined;
 		const input = { seeds: seedsFrom(first, Math.min(batch, end - first)), only };
 		first += batch;
-		return runSeeds(tree, input, { vm }).then((part) => addTo(total, part));
+		return runSeeds(tree, input, { vm, timeout: BATCH_SECONDS }).then((part) => addTo(total, part));
 	});
 	return total;
 }

@@ -179,7 +179,12 @@ const BY_RULE: Record<string, readonly Row[]> = {
 			"difference[0] > saved",
 			"true",
 		],
-		["a load imports again after an erasure", "profiles/loadPurpose", "!stored.erased", "true"],
+		[
+			"a load imports again after an erasure",
+			"profiles/support",
+			"eraseRecord(current)",
+			"({ ...eraseRecord(current), erased: undefined } as ProfileRecord)",
+		],
 		["a reverted release lowers the data's version", "profiles/data/shape", "version > latest", "false"],
 	],
 	purchasesOnce: [

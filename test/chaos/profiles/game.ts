@@ -147,6 +147,12 @@ export class Game {
 				call,
 				version === undefined ? profiles.erase(userId, options) : profiles.restore(userId, version, options),
 			);
+			// An old server saves once more, which must not undo the erasure.
+			if (is === "erase" && call.result!.ok)
+				stage.world.backend.plant(
+					{ store: "Old", key: userId },
+					{ Data: { entries: ["imported"], items: {} }, MetaData: {} },
+				);
 		});
 	}
 
