@@ -1,6 +1,6 @@
 import type { ProfilesOptions } from "../../src";
 import { digest } from "../../src/profiles/import/digest";
-import { assertMentions, assertSame, errorOf, times, valueOf } from "../support/harness";
+import { assertMentions, assertSame, errorOf, ROUGH, times, valueOf } from "../support/harness";
 import { Diary, OLD_STORE } from "../support/oldGames";
 import { CAN_LOAD_ON_SERVERS, loadPeer } from "../support/peers";
 import { add, OLD_KEY, setUpRollout, withEntry } from "./rollout";
@@ -172,6 +172,21 @@ export = () => {
 			});
 		});
 	}
+
+	it("writes back and unlocks all of a full server that closes for a revert", () => {
+		const { world, addNew, stored } = setUpRollout("ProfileStore");
+		const a = addNew();
+		const players = a.profiles.trackPlayers();
+		const crowd = times(100, (userId) => a.server.join(userId));
+		world.advance(60);
+		for (const player of crowd) add(players.get(player)!, "last");
+		world.setFaults(ROUGH);
+		a.server.shutdown();
+		assertSame(
+			times(100, stored),
+			times(100, () => ({ entries: ["last"], isLocked: false })),
+		);
+	});
 
 	it("lets no late claim take the old key from a later load", () => {
 		const { world, addNew, stored } = setUpRollout("ProfileStore");
