@@ -4,6 +4,7 @@ import { RANKS } from "../../scheduler/call";
 import { ProfileRecord } from "../../shared/profileFormat";
 import { Runtime } from "../../stores/runtime";
 import { readOf } from "../../stores/submit";
+import { WorkingCopy } from "../data/workingCopy";
 import { readRecord } from "../record/readRecord";
 
 const READ_SECONDS = 60;
@@ -15,10 +16,12 @@ export class MailCheck {
 	public constructor(
 		private readonly runtime: Runtime,
 		private readonly address: Address,
+		private readonly copy: WorkingCopy,
 		private readonly onRead: (record: ProfileRecord) => void,
 	) {}
 
 	public start(): void {
+		if (!this.copy.isOpen) return;
 		const wasReading = this.state !== "idle";
 		this.state = wasReading ? "again" : "reading";
 		if (wasReading) return;

@@ -116,7 +116,7 @@ export class Session implements Member, Account {
 		this.released = new Once((callback) => runtime.monitor.runListener(callback));
 		this.ended = new Once((callback) => runtime.monitor.runListener(callback));
 		this.waiters = new Waiters(runtime.threads);
-		this.mailCheck = new MailCheck(runtime, address, (record) => {
+		this.mailCheck = new MailCheck(runtime, address, this.copy, (record) => {
 			if (record.lock?.session === id) this.readLedgers(record);
 		});
 		this.saver = new Saver(host, address, id, this.copy, this.ledgers, {
@@ -174,7 +174,7 @@ export class Session implements Member, Account {
 	}
 
 	public checkMail(): void {
-		if (this.copy.isOpen) this.mailCheck.start();
+		this.mailCheck.start();
 	}
 
 	/** For when a server of another library has taken the player. What it does next replaces what this session saves. */
