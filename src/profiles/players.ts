@@ -1,5 +1,4 @@
 import { Address } from "../engine/address";
-import { Latch } from "../engine/latch";
 import { fail, Problem } from "../engine/problem";
 import { checkThread } from "../scheduler/scheduler";
 import { Result } from "../shared/result";
@@ -122,9 +121,7 @@ export class Tracker<T> implements PlayerProfiles<T> {
 		if (!profile.report(`the grant of product ${receipt.ProductId} to`, granted).ok) return false;
 		// Until the old key has the purchase, an old server could play on without it, and must be asked for it again.
 		const { mirror } = profile.session;
-		const isCopied = new Latch<boolean>(this.runtime.platform.task);
-		if (mirror !== undefined) mirror.awaitCopy((answer) => isCopied.open(answer));
-		return mirror === undefined || isCopied.wait();
+		return mirror === undefined || waitFor<undefined>(this.runtime, (done) => mirror.awaitPurchases(done)).ok;
 	}
 
 	private withVisit(player: Player, work: (visit: Visit<T>) => Result<LoadedProfile<T>>): Result<LoadedProfile<T>> {

@@ -6,7 +6,7 @@ type Fields = ReadonlyMap<string, unknown>;
 const NONE: Fields = new Map();
 
 /** Arrays are a player's own: only named fields have defaults. */
-function asFields(value: unknown): Fields | undefined {
+export function asFields(value: unknown): Fields | undefined {
 	return typeIs(value, "table") && (value as defined[]).isEmpty() ? (value as Fields) : undefined;
 }
 

@@ -21,7 +21,7 @@ function newNode(): Node {
 	return { observers: [], children: new Map(), toldAt: 0 };
 }
 
-function childOf(value: unknown, key: string | number): unknown {
+export function childOf(value: unknown, key: string | number): unknown {
 	return typeIs(value, "table") ? (value as Map<unknown, unknown>).get(key) : undefined;
 }
 

@@ -47,14 +47,11 @@ export interface Claimant {
 
 /** The wait for an old key's lock, by the old library's own rules. Once stopped, it goes on only while it is in doubt. */
 export class Claim {
-	/** Whether an old server had the lock at the last look. */
-	public isWaiting = false;
 	public request?: Submission<unknown>;
 	private readonly holder: string;
 	private outcome?: ClaimOutcome;
 	private isStopped = false;
 	private isUnsure = false;
-	private hasAsked = false;
 	private polls = 0;
 	/** The seconds for which the holder has left our request unanswered, while our own requests got through. */
 	private ignoredFor = 0;
@@ -66,6 +63,11 @@ export class Claim {
 		private readonly onDone: (outcome: ClaimOutcome) => void,
 	) {
 		this.holder = holderName(claimant.record.lock!.session);
+	}
+
+	/** Whether it has found an old server holding the lock. */
+	public isWaiting(): boolean {
+		return this.polls > 0;
 	}
 
 	public poll(): void {
@@ -119,7 +121,7 @@ export class Claim {
 			return this.take(entry, old, newer);
 		if (!isWanted) this.ignoredFor = 0;
 		// A server that asked after us has the player now.
-		if (asking === undefined || isWanted || (this.hasAsked && old.wantedBy !== undefined)) return leave();
+		if (asking === undefined || isWanted || (this.isWaiting() && old.wantedBy !== undefined)) return leave();
 		this.outcome = undefined;
 		return write({ value: asking.ask(entry.value, holder) });
 	}
@@ -158,8 +160,6 @@ export class Claim {
 		const nudge = this.key.parse(result)!.wantedBy === this.holder ? signals?.nudgeFor(result.value) : undefined;
 		if (nudge !== undefined) publish(platform, threads, nudge.topic, nudge.message);
 		const seconds = math.min(pollSeconds, FIRST_POLL_SECONDS * 2 ** this.polls);
-		this.isWaiting = true;
-		this.hasAsked = true;
 		this.polls += 1;
 		// What made our request fail may have kept the holder from saving, so that round counts for nothing.
 		if (failures === 0) this.ignoredFor += seconds;

@@ -6,7 +6,7 @@ import { stepOn, Submission } from "../../stores/submit";
 import { Step, write } from "../../writes/step";
 import { outOfStep } from "../record/outOfStep";
 import { Prepared, Purpose, Sequel } from "../session/purpose";
-import { Claim, Claimant, Claimed, ClaimOutcome } from "./claim";
+import { Claim, Claimant, ClaimOutcome } from "./claim";
 import { OldKey } from "./oldKey";
 import { takeUp } from "./takeUp";
 
@@ -53,11 +53,11 @@ export class Handshake implements Sequel {
 	}
 
 	public needsLonger(): boolean {
-		return this.claim?.isWaiting === true && this.key.plan.writer!.asking !== undefined;
+		return this.claim?.isWaiting() === true && this.key.plan.writer!.asking !== undefined;
 	}
 
 	public obstacle(): Failure | undefined {
-		return this.claim?.isWaiting ? fail(this.key.profile, this.key.stillHeld()) : undefined;
+		return this.claim?.isWaiting() ? fail(this.key.profile, this.key.stillHeld()) : undefined;
 	}
 
 	public cause(): string | undefined {
@@ -89,18 +89,15 @@ export class Handshake implements Sequel {
 		const isAsItWas = outcome.is === "claimed" ? outcome.newer === "ours" && inStep && name === key.name : !inStep;
 		if (isAsItWas && !purpose.isSupport) return succeed();
 		const change = (stored: ProfileRecord) => {
-			const record =
-				outcome.is === "claimed"
-					? this.follow(stored, outcome)
-					: outcome.is === "apart"
-						? outOfStep(stored)
-						: stored;
+			const record = this.follow(stored, outcome);
 			return isProblem(record) ? record : purpose.prepare(record, stored.lock!.session)!;
 		};
 		this.revise(change, giveUp, succeed);
 	}
 
-	private follow(stored: ProfileRecord, { newer, found, marker }: Claimed): ProfileRecord | Problem {
+	private follow(stored: ProfileRecord, outcome: ClaimOutcome): ProfileRecord | Problem {
+		if (outcome.is !== "claimed") return outcome.is === "apart" ? outOfStep(stored) : stored;
+		const { newer, found, marker } = outcome;
 		const taken = newer === "theirs" ? takeUp(this.key.plan, stored, found) : stored;
 		// A restore is the way to repair old data that cannot be taken up.
 		const record = isProblem(taken) && this.purpose.isSupport ? stored : taken;

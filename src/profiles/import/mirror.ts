@@ -12,6 +12,7 @@ import { Lists, State } from "../data/workingCopy";
 import { openMessage } from "../ledgers/inbox";
 import { Mirror } from "../ledgers/ledger";
 import { Session } from "../session/session";
+import { DONE, OnResult, Waiters } from "../session/waiters";
 import { Claimed } from "./claim";
 import { holderName, openedAfter, readMarker, stampOf, uncopiedAfter } from "./marker";
 import { OldMessage, OldProfile } from "./oldFormat";
@@ -48,7 +49,7 @@ export class OldKeyMirror implements Mirror {
 	/** The stamp of the latest change that the old key is known to have. */
 	private copied: number;
 	private messages: readonly OldMessage[];
-	private waiters: { readonly stamp: number; readonly onDone: (isCopied: boolean) => void }[] = [];
+	private readonly waiters: Waiters<{ readonly stamp: number }>;
 	private isDue = false;
 	private isOver = false;
 	private failures = 0;
@@ -67,6 +68,7 @@ export class OldKeyMirror implements Mirror {
 		this.turn = marker.turn;
 		this.copied = marker.stamp;
 		this.messages = messages;
+		this.waiters = new Waiters(threads);
 		this.messaging =
 			signals &&
 			new Messaging(platform, threads, signals.topicOf(this.holder), (message) =>
@@ -104,12 +106,13 @@ export class OldKeyMirror implements Mirror {
 		this.writeIfDue();
 	}
 
-	public awaitCopy(onDone: (isCopied: boolean) => void): void {
-		// Only the purchase matters, and the changes after it may be a whole interval from their write-back.
+	public awaitPurchases(onResult: OnResult): void {
+		// The changes after the last purchase may be a whole interval from their write-back.
 		const purchases = this.uncopied().filter(({ item }) => item.purchase !== undefined);
 		const stamp = purchases.pop()?.stamp ?? 0;
-		if (stamp <= this.copied || this.isOver) return onDone(stamp <= this.copied);
-		this.waiters.push({ stamp, onDone });
+		const verdict = this.verdictOn(stamp);
+		if (verdict !== undefined) return onResult(verdict);
+		this.waiters.add({ stamp }, math.huge, () => fail(this.key.address, STOLEN), onResult);
 		this.onStored();
 	}
 
@@ -131,9 +134,17 @@ export class OldKeyMirror implements Mirror {
 
 	public onStored(): void {
 		const isHoldingUp =
-			!this.waiters.isEmpty() || !this.hasRoom() || this.uncopied().some(({ item }) => item.gift !== undefined);
+			this.waiters.some(() => true) ||
+			!this.hasRoom() ||
+			this.uncopied().some(({ item }) => item.gift !== undefined);
 		if (isHoldingUp && this.request === undefined && this.lacksChanges()) this.isDue = true;
 		this.writeIfDue();
+	}
+
+	/** Nothing while the old key may yet get the change with this stamp. */
+	private verdictOn(stamp: number): Result<undefined> | undefined {
+		if (stamp <= this.copied) return DONE;
+		return this.isOver ? fail(this.key.address, STOLEN) : undefined;
 	}
 
 	private stampOf({ revision }: State): number {
@@ -250,9 +261,7 @@ export class OldKeyMirror implements Mirror {
 
 	/** Lets go whatever was waiting for the old key: receipts, gifts, and our own next write. */
 	private announce(): void {
-		const { waiters } = this;
-		this.waiters = waiters.filter(({ stamp }) => stamp > this.copied && !this.isOver);
-		for (const waiter of waiters) if (!this.waiters.includes(waiter)) waiter.onDone(waiter.stamp <= this.copied);
+		this.waiters.answer(({ stamp }) => this.verdictOn(stamp));
 		for (const ledger of this.session.ledgers) ledger.onStored?.();
 	}
 

@@ -3,7 +3,6 @@ import { fail, isProblem, Problem } from "../../engine/problem";
 import { Priority, RANKS } from "../../scheduler/call";
 import { KeyInfo, Result } from "../../shared/result";
 import { Runtime } from "../../stores/runtime";
-import { openStore } from "../../stores/store";
 import { readOf } from "../../stores/submit";
 import { protect } from "../../validation/protect";
 import { Entry } from "../../writes/entry";
@@ -121,10 +120,9 @@ export class OldKey {
 	/** It yields. */
 	public erase(timeLeft: () => number): Result<unknown> {
 		const { runtime, address } = this;
-		const { store, scope, key } = address;
 		return (
 			this.plan.format.storage?.erase(runtime, address, () => ({ timeout: timeLeft() })) ??
-			openStore(runtime, store, { scope }).remove(key!, { timeout: timeLeft() })
+			this.plan.old.remove(address.key!, { timeout: timeLeft() })
 		);
 	}
 }

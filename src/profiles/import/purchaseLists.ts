@@ -1,4 +1,5 @@
 // Old games list the IDs of the receipts that they have granted, as an array or as a set, somewhere in the player's data.
+import { childOf } from "../data/observers";
 import { OldData } from "./oldFormat";
 
 type Table = Map<unknown, unknown>;
@@ -20,8 +21,7 @@ function wayTo(place: Place, { metaTags }: OldData): readonly string[] {
 }
 
 export function listAt(old: OldData, place: Place): Table | undefined {
-	const step = (at: unknown, name: string) => (typeIs(at, "table") ? (at as Table).get(name) : undefined);
-	const list = wayTo(place, old).reduce(step, old);
+	const list = wayTo(place, old).reduce<unknown>(childOf, old);
 	return typeIs(list, "table") ? (list as Table) : undefined;
 }
 

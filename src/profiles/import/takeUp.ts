@@ -2,6 +2,7 @@ import { isProblem, Problem } from "../../engine/problem";
 import { ProfileRecord } from "../../shared/profileFormat";
 import { copyValue } from "../../validation/copy";
 import { protect } from "../../validation/protect";
+import { asFields } from "../data/defaults";
 import { isSameValue } from "../data/isSameValue";
 import { migrationFailed } from "../data/shape";
 import { uncopiedAfter, withFilledFrom } from "./marker";
@@ -10,8 +11,6 @@ import { Found, importFailed } from "./oldKey";
 import { Plan } from "./options";
 import { idsIn, joinIds, listAt, withList } from "./purchaseLists";
 import { placeForOurList, placesOf, toOld, WriteBack } from "./toOld";
-
-type Fields = Map<string, unknown>;
 
 const OWNER = "import";
 
@@ -28,8 +27,13 @@ function withOldData(
 ): ProfileRecord | Problem {
 	const { convert = keepMetaTags, dataVersion = old.dataVersion } = plan.options;
 	const ourList = marker.hasOurList ? placeForOurList(plan) : undefined;
-	const given = copyValue(ourList && listAt(old, ourList) ? withList(old, ourList, undefined) : old);
-	const [problem, data] = protect("convert callback", convert, given.data as never, given.metaTags);
+	const given = ourList && listAt(old, ourList) ? withList(old, ourList, undefined) : old;
+	const [problem, data] = protect(
+		"convert callback",
+		convert,
+		copyValue(given.data) as never,
+		copyValue(given.metaTags),
+	);
 	if (problem !== undefined) return migrationFailed("the import", problem);
 	if (!typeIs(data, "table"))
 		return importFailed(`the data is of type ${typeOf(data)}. Make it a table with importFrom.convert.`);
@@ -47,16 +51,11 @@ function withOldData(
 /** `theirs`, except that whatever is as in `base` comes from `ours`. */
 function merge(base: unknown, ours: unknown, theirs: unknown): unknown {
 	if (isSameValue(base, theirs)) return ours;
-	const hasFields = (value: unknown) => typeIs(value, "table") && (value as defined[]).isEmpty();
-	if (!hasFields(base) || !hasFields(ours) || !hasFields(theirs)) return theirs;
-	const merged: Fields = new Map();
-	for (const side of [ours, theirs] as Fields[]) {
-		for (const [name] of side)
-			merged.set(
-				name,
-				merge((base as Fields).get(name), (ours as Fields).get(name), (theirs as Fields).get(name)),
-			);
-	}
+	const [before, own, other] = [asFields(base), asFields(ours), asFields(theirs)];
+	if (before === undefined || own === undefined || other === undefined) return theirs;
+	const merged = new Map<string, unknown>();
+	for (const side of [own, other])
+		for (const [name] of side) merged.set(name, merge(before.get(name), own.get(name), other.get(name)));
 	return merged;
 }
 

@@ -1,5 +1,6 @@
 import { Address } from "../../engine/address";
 import { ProfileRecord, Uncopied } from "../../shared/profileFormat";
+import { Result } from "../../shared/result";
 import { Runtime } from "../../stores/runtime";
 import { Lists, State, WorkingCopy } from "../data/workingCopy";
 
@@ -37,6 +38,6 @@ export interface Mirror extends Ledger {
 	/** Whether more mail may be opened. Each message is kept until the old key has its effect. */
 	hasRoom(): boolean;
 	writeNow(): void;
-	/** Tells whether the old key has got every change so far. */
-	awaitCopy(onDone: (isCopied: boolean) => void): void;
+	/** Answers `ok` once the old key has every purchase so far, or fails once it never will. */
+	awaitPurchases(onResult: (result: Result<undefined>) => void): void;
 }
